@@ -1,0 +1,3 @@
+from dlx.errors import SearchTimeout
+
+__all__ = ["SearchTimeout"]

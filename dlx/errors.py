@@ -1,0 +1,13 @@
+"""What a search raises."""
+
+
+class SearchTimeout(TimeoutError):
+    """The time ran out. `partial` holds what was found until then.
+
+    That is a count for `count`, the best solutions so far for `cheapest`, the number of solutions
+    already yielded for `solutions`, and one solution or None for `solve` and `is_unique`.
+    """
+
+    def __init__(self, message: str = "the search timed out", partial: object = None) -> None:
+        super().__init__(message)
+        self.partial = partial

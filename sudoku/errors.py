@@ -1,0 +1,51 @@
+"""The outcomes of a puzzle, as a status and as exceptions."""
+
+from enum import IntEnum
+
+
+class Status(IntEnum):
+    """What a puzzle turned out to be. The first four have the values of `dlx.Status`."""
+
+    UNSOLVABLE = 0
+    UNIQUE = 1
+    MULTIPLE = 2
+    TIMEOUT = 3
+    CONFLICT = 4
+    MALFORMED = 5
+
+    def __str__(self) -> str:
+        return self.name.lower()
+
+
+class PuzzleError(ValueError):
+    """A puzzle that has no unique solution, or is no puzzle. `status` says which."""
+
+    status: Status
+
+
+class Malformed(PuzzleError):
+    """The input is not a grid."""
+
+    status = Status.MALFORMED
+
+
+class Conflict(PuzzleError):
+    """Clues break a rule by themselves. `cells` holds their (row, column), counted from 0."""
+
+    status = Status.CONFLICT
+
+    def __init__(self, message: str, cells: tuple[tuple[int, int], ...] = ()) -> None:
+        super().__init__(message)
+        self.cells = cells
+
+
+class Unsolvable(PuzzleError):
+    """The clues do not conflict, but no solution exists."""
+
+    status = Status.UNSOLVABLE
+
+
+class MultipleSolutions(PuzzleError):
+    """More than one solution exists."""
+
+    status = Status.MULTIPLE
