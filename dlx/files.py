@@ -1,0 +1,69 @@
+"""Writing a file so that a failure never leaves it half-written."""
+
+from __future__ import annotations
+
+import errno
+import os
+import re
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import IO, Any
+
+_STANDARD_STREAMS = {"/dev/stdout": 1, "/dev/stderr": 2}
+
+
+@contextmanager
+def replacing(path: str | os.PathLike[str], mode: str = "w") -> Iterator[IO[Any]]:
+    """Open a new file that takes the place of `path` if the block ends without an exception.
+
+    `mode` is "w" (UTF-8, line ends as written) or "wb". The file keeps its permissions, and a
+    symbolic link keeps pointing at it. A pipe or a device is written to directly.
+    """
+    if mode not in ("w", "wb"):
+        raise ValueError(f"mode must be 'w' or 'wb', not {mode!r}")
+    path = os.fspath(path)
+    descriptor = _descriptor_named_by(path)
+    if descriptor is not None:
+        with _open(os.dup(descriptor), mode) as stream:
+            yield stream
+    elif path.endswith(os.sep) or (os.path.exists(path) and not os.path.isfile(path)):
+        with _open(path, mode) as stream:
+            yield stream
+    else:
+        with _draft_of(path, mode) as stream:
+            yield stream
+
+
+def _descriptor_named_by(path: str) -> int | None:
+    """Such a name may lead to a regular file, which the shell has open and must keep."""
+    path = os.path.abspath(path)
+    match = re.fullmatch(r"/(?:dev|proc/self)/fd/(\d+)", path)
+    return int(match[1]) if match else _STANDARD_STREAMS.get(path)
+
+
+def _open(file: str | int, mode: str) -> IO[Any]:
+    return open(file, mode) if "b" in mode else open(file, mode, encoding="utf-8", newline="")
+
+
+@contextmanager
+def _draft_of(path: str, mode: str) -> Iterator[IO[Any]]:
+    target = os.path.realpath(path)
+    draft = os.path.join(os.path.dirname(target), f".{os.urandom(8).hex()}.tmp")
+    exists = os.path.exists(target)
+    if exists and not os.access(target, os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), path)
+    try:
+        with _open(draft, mode.replace("w", "x")) as stream:
+            if exists:
+                os.chmod(draft, stat.S_IMODE(os.stat(target).st_mode))
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        os.replace(draft, target)
+    except BaseException as error:
+        with suppress(OSError):
+            os.unlink(draft)
+        if isinstance(error, OSError) and error.filename == draft:
+            raise OSError(error.errno, error.strerror, path) from None
+        raise
