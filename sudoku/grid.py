@@ -6,9 +6,18 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from typing import TYPE_CHECKING, Any, Self, TypeAlias, TypeVar
 
 from sudoku.errors import Conflict
-from sudoku.parsing import NO_CANDIDATES, Hints, Marks, Parts, hints_of, parse_line, parse_nested
+from sudoku.parsing import (
+    NO_CANDIDATES,
+    Hints,
+    Marks,
+    Parts,
+    hints_of,
+    parse_line,
+    parse_nested,
+    parse_number,
+)
 from sudoku.rules import Box, Layout, Rules, layout_of, name_of
-from sudoku.symbols import DEFAULT, INVALID, USABLE, decoding, encoding
+from sudoku.symbols import BLANKS, DEFAULT, INVALID, USABLE, decoding, encoding
 
 if TYPE_CHECKING:
     import numpy as np
@@ -16,6 +25,7 @@ if TYPE_CHECKING:
 
 _T = TypeVar("_T")
 
+_UNSET = (None, None, None)
 _NINE = layout_of(9)
 _DIGITS = DEFAULT[:9]
 _DIGIT_VALUES = decoding(_DIGITS)
@@ -53,7 +63,7 @@ class Grid:
         symbols: str | None = None,
         rules: Rules | None = None,
     ) -> None:
-        if type(puzzle) is str and len(puzzle) == 81 and box is symbols is rules is None:
+        if type(puzzle) is str and len(puzzle) == 81 and (box, symbols, rules) == _UNSET:
             cells = puzzle.encode("ascii", "replace").translate(_DIGIT_VALUES)
             if INVALID not in cells:
                 self._cells, self._layout, self._symbols, self._marks = cells, _NINE, _DIGITS, None
@@ -227,7 +237,7 @@ def as_grid(
     rules: Rules | None = None,
 ) -> Grid:
     """`puzzle` itself if it is a Grid and nothing is overridden, and otherwise a new Grid."""
-    if isinstance(puzzle, Grid) and box is symbols is rules is None:
+    if isinstance(puzzle, Grid) and (box, symbols, rules) == _UNSET:
         return puzzle
     return Grid(puzzle, box=box, symbols=symbols, rules=rules)
 
@@ -237,7 +247,7 @@ def pieces(items: Sequence[_T], size: int) -> list[Sequence[_T]]:
     return [items[start : start + size] for start in range(0, len(items), size)]
 
 
-def _parts_of(puzzle: PuzzleLike, hints: Hints, keep_rules: bool) -> Parts:
+def _parts_of(puzzle: Any, hints: Hints, keep_rules: bool) -> Parts:
     if isinstance(puzzle, Grid):
         if keep_rules:
             hints = hints._replace(rules=puzzle.rules)
@@ -246,12 +256,14 @@ def _parts_of(puzzle: PuzzleLike, hints: Hints, keep_rules: bool) -> Parts:
     if isinstance(puzzle, bytes | bytearray):
         puzzle = puzzle.decode(errors="replace")
     if isinstance(puzzle, str):
-        if not puzzle.strip().strip(USABLE + "._*+-"):
+        if not puzzle.strip().strip(USABLE + BLANKS):
             return parse_line(puzzle.strip(), hints)
         from sudoku.reading import only_grid
 
         grid = only_grid(puzzle, hints)
         return grid.cells, grid.layout, grid.symbols, grid.marks
+    if hasattr(puzzle, "__float__") and not isinstance(puzzle, Iterable) and 1e11 < puzzle < 1e100:
+        return parse_number(puzzle, hints)
     if isinstance(puzzle, Mapping | Set) or not isinstance(puzzle, Iterable):
         raise TypeError(f"a puzzle is a Grid, string, list or array, not {type(puzzle).__name__}")
     return parse_nested(puzzle, hints)

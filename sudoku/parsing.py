@@ -21,6 +21,7 @@ from sudoku.rules import (
 from sudoku.symbols import BLANKS, DEFAULT, INVALID, alphabet_of, checked_symbols, values_of
 
 NO_CANDIDATES = "!"
+BECAME_NUMBERS = "pandas or a spreadsheet turned the puzzles into numbers; load them as text"
 _CANDIDATE_SIDES = {side**3: side for side in range(4, MAX_SIDE + 1)}
 
 Marks: TypeAlias = tuple[int, ...]
@@ -97,6 +98,14 @@ def parse_nested(puzzle: Iterable[Any], hints: Hints) -> Parts:
         return parse_words([_word_of(cell) for cell in cells], hints)
     marks = [_nested_mark(cell, name_of(index, side), side) for index, cell in enumerate(cells)]
     return _with_marks(marks, hints.layout(side), hints.symbols or DEFAULT[:side])
+
+
+def parse_number(number: object, hints: Hints) -> Parts:
+    """A full grid that pandas read as an integer. Any other number may have lost digits."""
+    digits = str(number)
+    if not digits.isdigit() or "0" in digits:
+        raise Malformed(f"found the number {digits}; {BECAME_NUMBERS}")
+    return _parse_characters(digits, hints)
 
 
 def are_numbers(words: Iterable[str], side: int) -> bool:

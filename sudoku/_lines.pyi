@@ -1,0 +1,3 @@
+def lines_of(
+    cells: bytes | bytearray, status: bytes | bytearray, side: int, symbols: str
+) -> bytes: ...

@@ -1,0 +1,3 @@
+def scan_lines(
+    buffer: bytes, offset: int, delimiter: int, column: int, side: int, table: bytes
+) -> tuple[bytearray, int]: ...

@@ -1,0 +1,89 @@
+"""Grids written over several lines.
+
+A block is the rows between two breaks. It is judged as a whole, so that a missing or an extra
+row is reported instead of shifting the grids after it.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from sudoku.errors import Malformed
+from sudoku.grid import Grid, pieces
+from sudoku.parsing import Hints, parse_line, parse_words
+from sudoku.reading.lines import SMALL_PUZZLES, Row
+from sudoku.reading.results import Entry, attempt
+from sudoku.rules import MIN_SIDE
+from sudoku.symbols import BLANKS, USABLE
+
+
+def width_of(block: list[Row]) -> int:
+    """The most common number of cells in a row."""
+    rows = [row for row in block if not row.is_faint] or block
+    return Counter(len(row.words) for row in rows).most_common(1)[0][0] if rows else 0
+
+
+def are_puzzles(block: list[Row], hints: Hints) -> bool:
+    """Whether the lines are small one-line puzzles: sixteen 4x4s look like one 16x16."""
+    width = width_of(block)
+    if width != hints.side**2 if hints.side else width not in SMALL_PUZZLES:
+        return False
+    rows = [row for row in block if not row.is_faint]
+    telling = [row for row in rows if "".join(row.words).strip(BLANKS)] or rows
+    votes = sum(
+        (row.is_solid or len(rows) == 1 or bool(hints.side))
+        and isinstance(attempt(parse_line, "".join(row.words), hints), Grid)
+        for row in telling
+    )
+    return bool(rows) and (bool(hints.side) or votes * 2 >= len(telling))
+
+
+def grid_rows(block: list[Row]) -> list[Row] | None:
+    """The block's rows, less frames and a heading, if they come to whole grids."""
+    side = width_of(block)
+    firm = [row for row in block if not row.is_faint]
+    if side < MIN_SIDE:
+        return None
+    if not firm:
+        is_empty_grid = len(block) == side and all(row.words == block[0].words for row in block)
+        return block if is_empty_grid and block[0].words[0] else None
+    used = {word for row in firm for word in row.words}
+    rows = [row for row in block if not row.is_faint or _is_empty_row(row, side, used)]
+    inner = [row for row in rows if firm[0].line <= row.line <= firm[-1].line]
+    choices = [firm, rows, inner]
+    if "".join(firm[0].words).upper() in USABLE:  # column labels, such as 012345678 or ABCDEFGHI
+        choices += [firm[1:], rows[rows.index(firm[0]) + 1 :]]
+    return next((choice for choice in choices if choice and len(choice) % side == 0), None)
+
+
+def entries_of(block: list[Row], hints: Hints) -> Iterator[Entry]:
+    """The grids of a block, or what is wrong with it."""
+    side = width_of(block)
+    if rows := grid_rows(block):
+        yield from (_entry(list(grid), hints) for grid in pieces(rows, side))
+        return
+    firm = [row for row in block if not row.is_faint]
+    agreeing = sum(len(row.words) == side for row in firm)
+    if agreeing < 2 or side < MIN_SIDE or (side > 12 and len(firm) * 2 <= side):
+        for row in firm:  # more likely the remains of one-line puzzles than of a grid
+            yield Entry(row.line, attempt(parse_words, row.words, hints))
+    else:
+        cause = f"found {len(firm)} rows of {side} cells, down to line {firm[-1].line}"
+        yield Entry(firm[0].line, Malformed(f"{cause}; a grid has as many rows as columns"))
+
+
+def _is_empty_row(row: Row, side: int, used: set[str]) -> bool:
+    return len(row.words) == side and set(row.words) <= used
+
+
+def _entry(rows: list[Row], hints: Hints) -> Entry:
+    side = len(rows)
+    for number, row in enumerate(rows, 1):
+        if len(row.words) != side:
+            return Entry(
+                row.line, Malformed(f"row {number} has {len(row.words)} cells, not {side}")
+            )
+    width = rows[0].box_width
+    if not hints.box and 1 < width < side and side % width == 0:
+        hints = hints._replace(box=(side // width, width))
+    words = [word for row in rows for word in row.words]
+    return Entry(rows[0].line, attempt(parse_words, words, hints))
