@@ -139,7 +139,7 @@ def rows_of(layout: Layout) -> tuple[array[int], array[int]]:
 def _cell_options(layout: Layout, numbers: Items) -> Iterator[tuple[int, ...]]:
     side = layout.side
     by_cell: list[list[Iterable[int]]] = [[[cell] * side] for cell in range(side * side)]
-    groups = [group.cells for group in (*layout.houses, *layout.cages, *layout.cliques)]
+    groups = [cells for _, cells in (*layout.houses, *layout.cages, *layout.cliques)]
     for cells, by_value in zip(
         groups, numbers.houses + numbers.cages + numbers.cliques, strict=True
     ):
