@@ -75,12 +75,14 @@ def parse_words(words: Sequence[str], hints: Hints) -> Parts:
     side = _side_of(len(words), hints)
     words = [word or "." for word in words]
     text = "".join(words)
-    if are_numbers(words, side) and not (len(text) == len(words) and hints.symbols):
+    if side > 9 and are_numbers(words, side) and not (len(text) == len(words) and hints.symbols):
         return _parse_values([int(word) if word.isdigit() else 0 for word in words], hints)
     if len(text) == len(words) and NO_CANDIDATES not in text:
         return _parse_characters(text, hints)
     symbols = hints.symbols or _alphabet_of_marks(text, side)
-    marks = [_mark_of(word, symbols) for word in words]
+    # Pencil marks leave no cell blank. Beside blanks, "12" is a slip of the hand.
+    has_blanks = any(values_of(word, symbols) == b"\0" for word in words)
+    marks = [None if has_blanks and len(word) > 1 else _mark_of(word, symbols) for word in words]
     if None in marks:
         raise _bad_cell(words, marks.index(None), symbols)
     return _with_marks([mark or 0 for mark in marks], hints.layout(side), symbols)
@@ -129,6 +131,8 @@ def _is_gap(word: str) -> bool:
 
 def _side_of(cells: int, hints: Hints) -> int:
     side = isqrt(cells)
+    if not cells:
+        raise Malformed("the puzzle is missing")
     if cells > MAX_SIDE**2:
         raise Malformed(f"found {cells} cells, but the largest grid is {MAX_SIDE}x{MAX_SIDE}")
     if side * side != cells or side < 4 or hints.side not in (None, side):

@@ -72,7 +72,9 @@ def alphabet_of(text: str, side: int) -> str:
     """
     from_one = DEFAULT[:side]
     values = values_of(text, from_one)
-    if INVALID in values and side <= len(_LETTERS) and not re.search("[1-9]", text):
+    # Where digits would do, a letter or two are strays and not an alphabet.
+    is_lettered = side > 9 or len(set(text) - set(BLANKS)) * 2 >= side
+    if INVALID in values and is_lettered and side <= 26 and not re.search("[1-9]", text):
         return _LETTERS[:side].lower() if text.islower() else _LETTERS[:side]
     zeros = text.count("0")
     if side < 10 or not zeros:

@@ -4,7 +4,7 @@ import io
 import os
 import re
 from collections.abc import Iterator
-from contextlib import nullcontext
+from contextlib import ExitStack
 from itertools import islice
 from typing import IO, TypeAlias
 
@@ -65,9 +65,10 @@ def scan(
     hints = hints_of(box, symbols, rules)
     if isinstance(source, io.TextIOBase):
         raise TypeError("puzzles are read from a path or a binary stream; open the file with 'rb'")
-    is_path = isinstance(source, str | os.PathLike)
-    with open(source, "rb") if is_path else nullcontext(source) as stream:  # type: ignore[arg-type]
-        yield from _items(Source(stream), hints, column, name or "the input")
+    with ExitStack() as opened:
+        if isinstance(source, str | os.PathLike):
+            source = opened.enter_context(open(source, "rb"))
+        yield from _items(Source(source), hints, column, name or "the input")
 
 
 def only_grid(text: str, hints: Hints) -> Grid:

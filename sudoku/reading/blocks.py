@@ -37,8 +37,22 @@ def are_puzzles(block: list[Row], hints: Hints) -> bool:
     return bool(rows) and (bool(hints.side) or votes * 2 >= len(telling))
 
 
+def are_remains(block: list[Row]) -> bool:
+    """Whether lines that make no grid are more likely damaged one-line puzzles than rows."""
+    side = width_of(block)
+    widths = [len(row.words) for row in block if not row.is_faint]
+    return widths.count(side) < 2 or side < MIN_SIDE or (side > 12 and len(widths) * 2 <= side)
+
+
 def grid_rows(block: list[Row]) -> list[Row] | None:
-    """The block's rows, less frames and a heading, if they come to whole grids."""
+    """The block's rows, less frames, margins and a heading, if they come to whole grids."""
+    rows = _whole_grids(block)
+    if rows or width_of(block) in (9, 16) or any(row.words[-1:] != [""] for row in block):
+        return rows
+    return _whole_grids([row._replace(words=row.words[:-1]) for row in block])
+
+
+def _whole_grids(block: list[Row]) -> list[Row] | None:
     side = width_of(block)
     firm = [row for row in block if not row.is_faint]
     if side < MIN_SIDE:
@@ -50,25 +64,27 @@ def grid_rows(block: list[Row]) -> list[Row] | None:
     rows = [row for row in block if not row.is_faint or _is_empty_row(row, side, used)]
     inner = [row for row in rows if firm[0].line <= row.line <= firm[-1].line]
     choices = [firm, rows, inner]
-    if "".join(firm[0].words).upper() in USABLE:  # column labels, such as 012345678 or ABCDEFGHI
-        choices += [firm[1:], rows[rows.index(firm[0]) + 1 :]]
+    if not firm[0].is_solid and _are_column_labels(firm[0].words):
+        below = [inner[1:], firm[1:]]
+        if firm[0].words[0] != "1":  # 1 2 3 ... is as likely to be the first row of a solution
+            below.append(rows[rows.index(firm[0]) + 1 :])
+        choices = below + choices
     return next((choice for choice in choices if choice and len(choice) % side == 0), None)
 
 
 def entries_of(block: list[Row], hints: Hints) -> Iterator[Entry]:
     """The grids of a block, or what is wrong with it."""
-    side = width_of(block)
     if rows := grid_rows(block):
-        yield from (_entry(list(grid), hints) for grid in pieces(rows, side))
-        return
-    firm = [row for row in block if not row.is_faint]
-    agreeing = sum(len(row.words) == side for row in firm)
-    if agreeing < 2 or side < MIN_SIDE or (side > 12 and len(firm) * 2 <= side):
-        for row in firm:  # more likely the remains of one-line puzzles than of a grid
-            yield Entry(row.line, attempt(parse_words, row.words, hints))
+        yield from (_entry(list(grid), hints) for grid in pieces(rows, width_of(rows)))
     else:
-        cause = f"found {len(firm)} rows of {side} cells, down to line {firm[-1].line}"
+        firm = [row for row in block if not row.is_faint]
+        cause = f"found {len(firm)} rows of {width_of(firm)} cells, down to line {firm[-1].line}"
         yield Entry(firm[0].line, Malformed(f"{cause}; a grid has as many rows as columns"))
+
+
+def _are_column_labels(words: list[str]) -> bool:
+    labels = "".join(words).upper()
+    return len(labels) == len(words) and labels[0] in "01A" and labels in USABLE
 
 
 def _is_empty_row(row: Row, side: int, used: set[str]) -> bool:

@@ -126,9 +126,11 @@ def _is_collection(items: list[Any], hints: Hints) -> bool:
     """Whether a list holds puzzles, and not the rows or the cells of one."""
     if any(map(_is_whole, items)):
         return True
+    if all(isinstance(item, list) and len(item) == len(items) for item in items):
+        return False
     small = [item for item in items if isinstance(item, str | list) and len(item) in SMALL_PUZZLES]
     sound = sum(isinstance(_puzzle(item, hints), Grid) for item in small)
-    return sound * 2 >= len(items) > 0
+    return sound * 2 >= len(items)
 
 
 def _puzzle(value: Any, hints: Hints) -> Grid | Malformed:

@@ -1,6 +1,7 @@
 """What one line of text is, judged by itself: a comment, a row of a grid, or a whole puzzle."""
 
 import re
+from collections.abc import Container
 from typing import NamedTuple
 
 from sudoku.errors import Malformed
@@ -15,13 +16,14 @@ PUZZLE_NAMES = (
 SMALL_PUZZLES = (16, 36, 64)  # these lengths are also those of a large grid's rows
 
 # "#" and 80 cells is a puzzle with a stray character; "#" and 81 is one that is commented out.
-_COMMENT = re.compile(r'[ \t]*"?(#(?![\d.]{80}(?![\d.]))|//)')
+_COMMENT = re.compile(r'[ \t]*"?(#(?![\d.]{80}(?![\d.]))|//|```)')
 _BAR = re.compile(r"[|│┃║]|(?<=\S)!(?=\S)")
 _FRAME = re.compile(r"[-+*=|,;\"\s─-╿]*+|(?=.*(--|==|[─━═]))[\W_]*+")
-_FIELD = re.compile(r"[^\s,;:|\"]{16,}")
+_WORD = re.compile(r"[^\s,;:|\"'=]+")
 _PROSE = re.compile(r"(?<![^\s,;\"(\[])[^\W\d_]{3,}(?![^\s,;:\")\]])")
 _NUMBER_OR_DATE = re.compile(r" *(\d{1,3}|(19|20)\d\d-[01]\d-[0-3]\d) *")
-_CELL_TRACE = re.compile(r"[\d.]{12}|\.\.\d|\d\.\d*[eE]\+\d\d")
+_CELL_TRACE = re.compile(r"[\d.]{12}|\.\.\d")
+_EXPONENT = re.compile(r"(?<![^\s,;\"])\d([.,]\d+)?[eE]\+\d\d(?![^\s,;\"])")
 _NOT_DIGIT_OR_BLANK = re.compile(f"[^0-9{re.escape(BLANKS)}]")
 _NOT_CELL = re.compile(f"[^{re.escape(USABLE + BLANKS)}]")
 
@@ -45,9 +47,19 @@ def is_label(text: str) -> bool:
     return bool(_NUMBER_OR_DATE.fullmatch(text))
 
 
-def has_cell_trace(text: str) -> bool:
-    """Whether prose holds something that may be what is left of a puzzle."""
-    return bool(_CELL_TRACE.search(text))
+def cell_trace(text: str, besides: Container[str] = ()) -> str | None:
+    """A word of the line that may be what is left of a puzzle."""
+    words = _WORD.findall(text)
+    return next((word for word in words if _CELL_TRACE.search(word) and word not in besides), None)
+
+
+def became_number(text: str) -> bool:
+    """Whether a line has something like 5.3E+80 where its puzzle was."""
+    return bool(_EXPONENT.search(text)) and not any(map(has_blanks, puzzle_words(text)))
+
+
+def has_blanks(word: str) -> bool:
+    return not set(BLANKS).isdisjoint(word)
 
 
 def fields_of(text: str, delimiter: str) -> list[str]:
@@ -67,7 +79,7 @@ def fields_of(text: str, delimiter: str) -> list[str]:
 
 def looks_like_cells(word: str) -> bool:
     """Whether a word of 16 or more characters is a one-line puzzle, however damaged."""
-    if len(word) < 16 or not word.strip("-+*="):
+    if len(word) < 16 or not word.strip("-+*") or _EXPONENT.fullmatch(word):
         return False
     is_long_and_clean = len(word) > MAX_SIDE and len(_NOT_CELL.findall(word)) * 40 < len(word)
     return is_long_and_clean or _is_mostly_digits(word)
@@ -75,8 +87,7 @@ def looks_like_cells(word: str) -> bool:
 
 def puzzle_words(text: str) -> list[str]:
     """The words of a line that look like one-line puzzles. Hashes beside them are left out."""
-    words = [word.strip("'=") for word in _FIELD.findall(text)]
-    words = list(filter(looks_like_cells, words))
+    words = list(filter(looks_like_cells, _WORD.findall(text)))
     return [word for word in words if len(word) > MAX_SIDE] or words
 
 
@@ -107,14 +118,15 @@ def _is_mostly_digits(text: str) -> bool:
 def _are_cells(words: list[str], hints: Hints) -> bool:
     """Whether each word is a cell, and not a group of cells or a word of prose."""
     longest = max(map(len, words), default=0)
-    if len(words) < 4 or longest > min(len(words), MAX_SIDE):
+    if len(words) < 4 or longest > min(max(len(words), 15), MAX_SIDE):
         return False
     if longest <= 1 or (len(words) >= 10 and are_numbers(words, 99)):
         return True
     if len(words) <= MAX_SIDE and hints.side in (None, len(words)) and are_marks(words, hints):
         return True
-    is_ragged = min(map(len, filter(None, words))) == 1
-    return is_ragged and not _PROSE.search(" ".join(words)) and _is_mostly_digits("".join(words))
+    # A damaged row: most of its words are still single cells.
+    lengths = [len(word) for word in words if word]
+    return 1 in lengths and sum(length <= 2 for length in lengths) * 4 >= len(lengths) * 3
 
 
 def _are_characters(words: list[str], hints: Hints) -> bool:

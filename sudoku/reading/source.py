@@ -4,6 +4,7 @@ import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 from itertools import chain
+from time import monotonic
 from typing import IO
 
 from sudoku.errors import Malformed
@@ -76,7 +77,8 @@ class Source:
 
 def _contents(stream: IO[bytes]) -> Iterator[bytes]:
     """Chunks of the stream, or of what it is the gzip of. An empty chunk marks a pause."""
-    chunks = iter(lambda: stream.read(CHUNK), b"") if stream.seekable() else _arrivals(stream)
+    is_file = stream.seekable() and not stream.isatty()
+    chunks = iter(lambda: stream.read(CHUNK), b"") if is_file else _arrivals(stream)
     first = b""
     for chunk in chunks:
         first += chunk
@@ -88,8 +90,6 @@ def _contents(stream: IO[bytes]) -> Iterator[bytes]:
 
 def _arrivals(pipe: IO[bytes]) -> Iterator[bytes]:
     """What a pipe delivers, gathered into large chunks for as long as the writer keeps up."""
-    from time import monotonic
-
     read = getattr(pipe, "read1", pipe.read)
     gathered = bytearray()
     due = 0.0

@@ -13,11 +13,10 @@ from sudoku.reading.lines import Row
 from sudoku.reading.results import Entry, Run, attempt
 from sudoku.reading.source import Source
 from sudoku.rules import MAX_SIDE
-from sudoku.symbols import BLANKS, DEFAULT, INVALID, decoding
+from sudoku.symbols import DEFAULT, INVALID, decoding
 
 MAX_BLOCK = 1024  # rows held before they are judged
 _DELIMITERS = ",;\t|: "
-_EXPONENT = re.compile(r"(?<![^\s,;\"])\d([.,]\d+)?[eE]\+?\d\d+(?![^\s,;\"])")
 
 
 class Column(NamedTuple):
@@ -32,7 +31,7 @@ class Column(NamedTuple):
         return fields[self.number] if self.number < len(fields) else ""
 
 
-_WHOLE_LINE = Column("\n", 0)
+_WHOLE_LINE = Column(",", 0)
 
 
 class TextReader:
@@ -45,7 +44,7 @@ class TextReader:
             raise ValueError(f"column must be a name or a number from 1, not {column!r}")
         self.column: Column | None = None
         self.last: Grid | None = None  # the latest puzzle, if it took one line
-        self.title = ""  # the latest one, less its digits
+        self.title: str | None = None  # the latest one, less its digits
         self.block: list[Row] = []
         self.unfinished: list[Row] = []  # rows before a blank line, too few for a grid
 
@@ -63,34 +62,49 @@ class TextReader:
             raise
         yield from self._flush()
 
-    def _run(self, source: Source) -> Run | None:
-        """The next lines, as far as `_repeat` would take each in the last puzzle's alphabet."""
-        last, column = self.last, self.column
-        if not last or not column or self.block or self.unfinished or last.marks:
+    def _pattern(self) -> tuple[Grid, Column] | None:
+        """The last one-line puzzle and its column, if the next line may well be another like it."""
+        if self.last and self.column and not (self.last.marks or self.block or self.unfinished):
+            return self.last, self.column
+        return None
+
+    def _repeat(self, text: str) -> Grid | None:
+        """The puzzle of a line that follows the pattern."""
+        if not (pattern := self._pattern()):
             return None
-        table = decoding(last.symbols)
-        if not self.hints.symbols and not DEFAULT.startswith(last.symbols):
-            return None  # each line shows its own alphabet
+        last, column = pattern
+        word = column.field(text)
+        if len(word) != len(last.cells) or not word.strip("-+*"):
+            return None
+        grid = attempt(parse_line, word, self.hints._replace(side=last.side))
+        return grid if isinstance(grid, Grid) else None
+
+    def _run(self, source: Source) -> Run | None:
+        """What `_repeat` would make of the next lines, for as long as their alphabet is certain."""
+        if not (pattern := self._pattern()):
+            return None
+        last, column = pattern
+        symbols = self.hints.symbols or DEFAULT[: last.side]
+        table = bytearray(decoding(symbols))
         if not self.hints.symbols and last.side > 9:
-            table = table[: ord("0")] + bytes([INVALID]) + table[ord("0") + 1 :]
+            table[ord("0")] = INVALID  # a blank on one line, a value on another
+        delimiter = ord(column.delimiter)
         cells, source.offset = scan_lines(
-            source.buffer, source.offset, ord(column.delimiter), column.number, last.side, table
+            source.buffer, source.offset, delimiter, column.number, last.side, bytes(table)
         )
-        run = Run(source.line, cells, last.layout, last.symbols)
+        run = Run(source.line, cells, last.layout, symbols)
         source.line += len(run)
         return run
 
     def _on_line(self, line: int, text: str) -> Iterator[Entry]:
-        if lines.is_comment(text):
+        if lines.is_comment(text) or not text.strip(" \xa0"):
             yield from self._on_break()
         elif grid := self._repeat(text):
             yield Entry(line, grid)
-        elif not text.strip(" \xa0"):
-            yield from self._on_break()
         elif header := self._header(text):
             yield from self._flush()
             self.column, self.last = header, None
-        elif self._is_record(text) and self.column:
+        elif self.column and self._is_record(self.column, text):
             yield from self._flush()
             yield self._one_line(line, self.column.field(text))
         elif (row := self._row(line, text)) and (row.is_faint or len(row.words) <= MAX_SIDE):
@@ -99,39 +113,24 @@ class TextReader:
             yield from self._flush()
             yield from self._on_other(line, text, row)
 
-    def _repeat(self, text: str) -> Grid | None:
-        """The puzzle of a line that has one of the last one's size, in the same place."""
-        if not self.last or not self.column or self.block or self.unfinished or self.last.marks:
-            return None
-        word = self.column.field(text)
-        if len(word) != len(self.last.cells) or not word.strip("-+*"):
-            return None
-        grid = attempt(parse_line, word, self.hints._replace(side=self.last.side))
-        return grid if isinstance(grid, Grid) else None
-
     def _header(self, text: str) -> Column | None:
-        if self.wanted is None and lines.has_cell_trace(text):
-            return None
         delimiter = max(",;\t|", key=text.count)
         names = [name.casefold() for name in lines.fields_of(text, delimiter)]
-        if self.wanted is None and sum(map(bool, names)) < 2:
-            return None  # a title
-        if self.wanted and self.wanted.isdecimal():
-            return None
-        for name in [self.wanted] if self.wanted else lines.PUZZLE_NAMES:
-            if name in names:
-                return Column(delimiter, names.index(name), len(names))
-        return None
+        if self.wanted:
+            known = [] if self.wanted.isdecimal() else [self.wanted]
+        else:  # one name alone is a title
+            is_header = sum(map(bool, names)) > 1 and not lines.puzzle_words(text)
+            known = list(lines.PUZZLE_NAMES) if is_header else []
+        name = next((name for name in known if name in names), None)
+        return Column(delimiter, names.index(name), len(names)) if name else None
 
-    def _is_record(self, text: str) -> bool:
-        """Whether a line belongs to the table whose puzzle column is known."""
-        if not self.column or not (self.column.fields or self.wanted):
-            return False
-        fields = lines.fields_of(text, self.column.delimiter)
-        return any(fields) and (bool(self.wanted) or len(fields) == self.column.fields)
+    def _is_record(self, column: Column, text: str) -> bool:
+        """Whether a line belongs to a table whose puzzle column is named or chosen."""
+        fields = lines.fields_of(text, column.delimiter)
+        return any(fields) and (bool(self.wanted) or len(fields) == column.fields)
 
     def _row(self, line: int, text: str) -> Row | None:
-        if self.wanted or lines.is_label(text):
+        if self.wanted or lines.is_label(text) or lines.became_number(text):
             return None
         return lines.row_of(line, text, self.hints)
 
@@ -151,7 +150,7 @@ class TextReader:
         """A line that is no row: a puzzle, the remains of one, or a title."""
         if row and not row.is_solid:
             yield Entry(line, attempt(parse_words, row.words, self.hints))
-        elif _EXPONENT.search(text) and not _has_blanks(text):
+        elif lines.became_number(text):
             yield Entry(line, Malformed(BECAME_NUMBERS))
         elif words := lines.puzzle_words(text):
             yield self._by_shape(line, text, words)
@@ -160,43 +159,45 @@ class TextReader:
 
     def _is_title(self, text: str) -> bool:
         """Whether prose can be passed over. Among one-line puzzles, it stands in for one."""
+        if lines.cell_trace(text):
+            return False
         shape = re.sub(r"\d+", "", text[:200]).strip()
-        is_statistic = re.fullmatch(r"[^\W\d][^:]*: .*", text)
-        if lines.has_cell_trace(text) or (self.last and shape != self.title and not is_statistic):
-            return not text.strip(',;"\t ')
         if not self.last:
             self.title = shape
-        return True
+        is_statistic = bool(re.match(r"[^\W\d][^:]*: ", text))
+        return shape == self.title or is_statistic or not text.strip(',;"\t ')
 
     def _by_shape(self, line: int, text: str, words: list[str]) -> Entry:
-        """The puzzle of a line that has other fields too, and no header to say which is which."""
-        word = next((word for word in words if _has_blanks(word)), words[0])
+        """The puzzle of a line that may have other fields, and no header to tell them apart."""
+        word = next(filter(lines.has_blanks, words), words[0])
         if len(word) <= MAX_SIDE and len(set(map(len, words))) > 1:
             return Entry(line, Malformed("the puzzle is broken into pieces"))
-        column = _column_of(word, text)
+        found, known = _column_of(word, text), self.column
         if self.wanted:
             if not self.wanted.isdecimal():
                 raise Malformed(f"no header above the puzzles names a column {self.wanted!r}")
-            self.column = Column((column or _WHOLE_LINE).delimiter, int(self.wanted) - 1)
-            return self._one_line(line, self.column.field(text))
-        if self.column and column and not _has_blanks(word):
-            if column.delimiter == self.column.delimiter and column.number != self.column.number:
-                return self._one_line(line, self.column.field(text))  # not its solution
-        if not (self.column and self.column.fields):
-            self.column = column if _has_blanks(word) or column is _WHOLE_LINE else None
+            self.column = Column((found or _WHOLE_LINE).delimiter, int(self.wanted) - 1)
+            word = self.column.field(text)
+        elif lines.has_blanks(word) or found is _WHOLE_LINE:
+            self.column = known if known and known.fields else found
+        elif known and found and found.delimiter == known.delimiter:
+            word = known.field(text)  # a solution must not stand in for its lost puzzle
+        elif remains := lines.cell_trace(text, besides=set(words)):
+            word = remains
         return self._one_line(line, word)
 
     def _one_line(self, line: int, word: str) -> Entry:
         puzzle = attempt(parse_line, word, self.hints)
-        # A number has lost its leading zeros, and what is left may even fill a smaller grid.
-        if re.fullmatch(r"[1-9]\d*(\.0)?", word) and "0" in word and 16 < len(word) != 81:
-            if isinstance(puzzle, Malformed) or (self.last and self.last.side == 9):
-                cause = f"found {len(word)} digits, not 81; a digit is lost, or {BECAME_NUMBERS}"
-                puzzle = Malformed(cause) if len(word) < 81 or "." in word else puzzle
-        elif _EXPONENT.fullmatch(word) and isinstance(puzzle, Malformed):
-            puzzle = Malformed(BECAME_NUMBERS)
-        if isinstance(puzzle, Grid):
+        # What is left of a number without its leading zeros may even fill a smaller grid.
+        is_suspect = isinstance(puzzle, Malformed) or (self.last and self.last.side == 9)
+        if is_suspect and re.fullmatch(r"(?=.*0)[1-9]\d{16,79}", word):
+            puzzle = Malformed(
+                f"found {len(word)} cells, not 81; some are lost, or {BECAME_NUMBERS}"
+            )
+        elif isinstance(puzzle, Grid):
             self.last = puzzle
+        elif lines.became_number(word):
+            puzzle = Malformed(BECAME_NUMBERS)
         return Entry(line, puzzle)
 
     def _on_pause(self) -> Iterator[Entry]:
@@ -212,9 +213,10 @@ class TextReader:
             return
         side = blocks.width_of(block)
         firm = [row for row in self.unfinished + block if not row.is_faint]
-        if self.unfinished and (len(firm) > side or blocks.width_of(self.unfinished) != side):
-            if any(not row.is_faint for row in block):
-                yield from self._release()
+        is_apart = len(firm) > side or blocks.width_of(self.unfinished) != side
+        if is_apart and not all(row.is_faint for row in block):
+            yield from self._release()
+            firm = [row for row in block if not row.is_faint]
         self.unfinished += block
         is_short = 0 < len(firm) < side and len(self.unfinished) < MAX_BLOCK
         if not is_short or blocks.grid_rows(self.unfinished):
@@ -226,19 +228,17 @@ class TextReader:
 
     def _release(self) -> Iterator[Entry]:
         rows, self.unfinished = self.unfinished, []
+        if not rows:
+            return
         if blocks.are_puzzles(rows, self.hints):
             self.column = self.column or _WHOLE_LINE
-            for row in rows:
-                if not row.is_faint:
-                    yield self._one_line(row.line, "".join(word or "." for word in row.words))
-        elif rows:
-            if blocks.grid_rows(rows):
-                self.last = None
+        elif blocks.grid_rows(rows) or not (self.last or blocks.are_remains(rows)):
+            self.last = None
             yield from blocks.entries_of(rows, self.hints)
-
-
-def _has_blanks(text: str) -> bool:
-    return any(not set(BLANKS).isdisjoint(word) for word in lines.puzzle_words(text))
+            return
+        for row in rows:
+            if not row.is_faint:
+                yield self._one_line(row.line, "".join(word or "." for word in row.words))
 
 
 def _column_of(word: str, text: str) -> Column | None:
