@@ -57,6 +57,8 @@ LAYOUTS = {
     "drawn frames": (GRID.pretty().translate(str.maketrans("|-+", "│─┼")) + "\n") * 2,
     "marks": (GRID.pretty(marks=True) + "\n") * 2,
     "sheet": f"Sudoku,,,,,,,,\n,,,,,,,,\n{SHEET}\n{SHEET},,,,,,,,\n",
+    "sheets stacked": f"{SHEET},,,,,,,,\n{SHEET}",
+    "numeric titles": f"9 x 9\n{BLOCK}\nNo. 2024\n{BLOCK}",
     "sheet with tabs": (SHEET.replace(",", "\t") + "\n") * 2,
     "sheet with a margin": (SHEET.replace("\n", ",\n") + "\n") * 2,
     "sheet from pandas": ("0,1,2,3,4,5,6,7,8\n" + re.sub(r"(\d)", r"\1.0", SHEET) + "\n") * 2,
@@ -97,6 +99,7 @@ def test_layouts(layout, save):
         lambda word: word[:5] + "x" + word[6:],
         lambda word: word[:5] + "é" + word[6:],
         lambda word: word[:-2] + " " + word[-1:],
+        lambda word: word[:4] + "," + word[5:],
         lambda word: "5.3E+80",
     ],
 )
@@ -148,6 +151,17 @@ def test_spaced_numbers():
 def test_numbers_are_never_padded(number):
     grid, message = puzzles(f"puzzle,solution\n{ZEROS},{FULL}\n{number},{FULL}")
     assert grid == GRID and "turned the puzzles into numbers" in message
+
+
+def test_a_shifted_row_does_not_turn_solutions_into_puzzles():
+    row = f"a,{LINE},{FULL}\n"
+    assert puzzles(f"{row}a,{row}{row}{row}{LINE},{FULL}\n{row}") == [GRID] * 6
+
+
+def test_puzzles_side_by_side_need_a_column():
+    [message] = puzzles(f"{LINE} {ZEROS}")
+    assert "--column" in message
+    assert puzzles(f"{LINE} {ZEROS}", column=2) == [GRID]
 
 
 def test_column():

@@ -20,7 +20,7 @@ __all__ = ["Entry", "Run", "only_grid", "read", "scan"]
 
 File: TypeAlias = str | os.PathLike[str] | IO[bytes]
 
-_JSON = re.compile(rb'\s*(\{\s*(["}]|\Z)|\[\s*([][{"]|\d+\s*,|null|\Z))')
+_JSON = re.compile(rb'\s*(\{\s*(["}]|\Z)|\[\s*([][{"]|\d\d?\s*,|null|\Z))')
 _XML = re.compile(rb"\s*<([?!]|[A-Za-z]+[\s/>])")
 
 

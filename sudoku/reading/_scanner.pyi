@@ -1,3 +1,11 @@
+__test__: dict[str, str]
+
 def scan_lines(
-    buffer: bytes, offset: int, delimiter: int, column: int, side: int, table: bytes
+    buffer: bytes,
+    offset: int,
+    delimiter: int,
+    column: int,
+    side: int,
+    table: bytes,
+    needs_blank: bool,
 ) -> tuple[bytearray, int]: ...

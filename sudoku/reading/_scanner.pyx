@@ -91,6 +91,7 @@ def scan_lines(
     Py_ssize_t column,
     uint8_t side,
     bytes table not None,
+    bint needs_blank,
 ):
     """The values of the puzzles on the lines from `offset`, and the offset after those lines."""
     if not 0 <= offset <= len(buffer) or len(table) != 256 or not side or not delimiter:
@@ -113,6 +114,8 @@ def scan_lines(
                 digits and decode_digits(at, cells + filled, size, side)
                 or decode(at, cells + filled, size, values)
             ) or quoted and at[size] != b'"':
+                break
+            if needs_blank and not memchr(cells + filled, 0, size):
                 break
             at = next_line(at + size + quoted, end, delimiter)
             if not at:

@@ -60,16 +60,26 @@ def _whole_grids(block: list[Row]) -> list[Row] | None:
     if not firm:
         is_empty_grid = len(block) == side and all(row.words == block[0].words for row in block)
         return block if is_empty_grid and block[0].words[0] else None
+    return next((rows for rows in _readings(block, side) if rows and len(rows) % side == 0), None)
+
+
+def _readings(block: list[Row], side: int) -> Iterator[list[Row]]:
+    """The ways to tell a block's rows from its other lines, the likeliest first."""
+    firm = [row for row in block if not row.is_faint]
     used = {word for row in firm for word in row.words}
     rows = [row for row in block if not row.is_faint or _is_empty_row(row, side, used)]
     inner = [row for row in rows if firm[0].line <= row.line <= firm[-1].line]
-    choices = [firm, rows, inner]
-    if not firm[0].is_solid and _are_column_labels(firm[0].words):
-        below = [inner[1:], firm[1:]]
-        if firm[0].words[0] != "1":  # 1 2 3 ... is as likely to be the first row of a solution
-            below.append(rows[rows.index(firm[0]) + 1 :])
-        choices = below + choices
-    return next((choice for choice in choices if choice and len(choice) % side == 0), None)
+    first, below = firm[0], rows[rows.index(firm[0]) + 1 :]
+    is_title = abs(len(first.words) - side) > 1 and len(first.words) < 12
+    if is_title or (not first.is_solid and _are_column_labels(first.words)):
+        yield from (inner[1:], firm[1:])
+        if is_title or first.words[0] != "1":  # 1 2 3 ... may as well begin a solution
+            yield below
+    yield firm
+    for stack in rows, inner:
+        if all(row.is_faint for row in stack[side :: side + 1]):  # empty rows between grids
+            yield [row for number, row in enumerate(stack) if number % (side + 1) != side]
+        yield stack
 
 
 def entries_of(block: list[Row], hints: Hints) -> Iterator[Entry]:

@@ -16,7 +16,7 @@ PUZZLE_NAMES = (
 SMALL_PUZZLES = (16, 36, 64)  # these lengths are also those of a large grid's rows
 
 # "#" and 80 cells is a puzzle with a stray character; "#" and 81 is one that is commented out.
-_COMMENT = re.compile(r'[ \t]*"?(#(?![\d.]{80}(?![\d.]))|//|```)')
+_COMMENT = re.compile(r'[ \t]*"?(#(?!([\d.]{15}|[\d.]{35}|[\d.]{80}|[\w.]{255})(?![\w.]))|//|```)')
 _BAR = re.compile(r"[|│┃║]|(?<=\S)!(?=\S)")
 _FRAME = re.compile(r"[-+*=|,;\"\s─-╿]*+|(?=.*(--|==|[─━═]))[\W_]*+")
 _WORD = re.compile(r"[^\s,;:|\"'=]+")
@@ -60,6 +60,12 @@ def became_number(text: str) -> bool:
 
 def has_blanks(word: str) -> bool:
     return not set(BLANKS).isdisjoint(word)
+
+
+def are_several(words: list[str]) -> bool:
+    """Whether the words are puzzles side by side, and not a puzzle and its solution."""
+    sizes = [len(word) for word in words if sum(map(word.count, BLANKS)) ** 2 > len(word)]
+    return len(set(sizes)) < len(sizes)
 
 
 def fields_of(text: str, delimiter: str) -> list[str]:

@@ -77,7 +77,8 @@ class TextReader:
         if len(word) != len(last.cells) or not word.strip("-+*"):
             return None
         grid = attempt(parse_line, word, self.hints._replace(side=last.side))
-        return grid if isinstance(grid, Grid) else None
+        # A full grid after a puzzle may be a solution that has slipped into the column.
+        return grid if isinstance(grid, Grid) and (0 in grid.cells or 0 not in last.cells) else None
 
     def _run(self, source: Source) -> Run | None:
         """What `_repeat` would make of the next lines, for as long as their alphabet is certain."""
@@ -90,7 +91,13 @@ class TextReader:
             table[ord("0")] = INVALID  # a blank on one line, a value on another
         delimiter = ord(column.delimiter)
         cells, source.offset = scan_lines(
-            source.buffer, source.offset, delimiter, column.number, last.side, bytes(table)
+            source.buffer,
+            source.offset,
+            delimiter,
+            column.number,
+            last.side,
+            bytes(table),
+            needs_blank=0 in last.cells,
         )
         run = Run(source.line, cells, last.layout, symbols)
         source.line += len(run)
@@ -178,8 +185,13 @@ class TextReader:
                 raise Malformed(f"no header above the puzzles names a column {self.wanted!r}")
             self.column = Column((found or _WHOLE_LINE).delimiter, int(self.wanted) - 1)
             word = self.column.field(text)
+        elif lines.are_several(words):
+            return Entry(line, Malformed("the line has several puzzles; pick one with --column"))
         elif lines.has_blanks(word) or found is _WHOLE_LINE:
-            self.column = known if known and known.fields else found
+            entry = self._one_line(line, word)
+            if isinstance(entry.puzzle, Grid) and not (known and known.fields):
+                self.column = found
+            return entry
         elif known and found and found.delimiter == known.delimiter:
             word = known.field(text)  # a solution must not stand in for its lost puzzle
         elif remains := lines.cell_trace(text, besides=set(words)):
