@@ -11,3 +11,14 @@ class SearchTimeout(TimeoutError):
     def __init__(self, message: str = "the search timed out", partial: object = None) -> None:
         super().__init__(message)
         self.partial = partial
+
+
+class OptionError(ValueError):
+    """A fault in the option at position `index`."""
+
+    def __init__(self, index: int, cause: str, label: object = None) -> None:
+        super().__init__(index, cause, label)
+        self.index, self.cause, self.label = index, cause, label
+
+    def __str__(self) -> str:
+        return f"option {self.label!r}: {self.cause}"

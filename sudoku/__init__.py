@@ -1,0 +1,67 @@
+"""Sudoku of any size and many variants, solved as exact cover by `dlx`."""
+
+from typing import TYPE_CHECKING
+
+from dlx import SearchTimeout, Stats, __version__
+from sudoku.batch import Batch, solve_many
+from sudoku.cover import from_cover, to_cover
+from sudoku.errors import Conflict, Malformed, MultipleSolutions, PuzzleError, Status, Unsolvable
+from sudoku.grid import Grid
+from sudoku.rules import Rules
+from sudoku.solving import check, count, is_unique, solutions, solve
+
+__all__ = [
+    "Batch",
+    "Conflict",
+    "Grade",
+    "Grid",
+    "Malformed",
+    "MultipleSolutions",
+    "Puzzle",
+    "PuzzleError",
+    "Rules",
+    "SearchTimeout",
+    "Stats",
+    "Status",
+    "Unsolvable",
+    "__version__",
+    "check",
+    "classic",
+    "compare",
+    "count",
+    "from_cover",
+    "generate",
+    "grade",
+    "is_unique",
+    "read",
+    "solutions",
+    "solve",
+    "solve_many",
+    "to_cover",
+    "write",
+    "write_sheets",
+]
+
+if TYPE_CHECKING:
+    from sudoku import classic
+    from sudoku.comparison import compare
+    from sudoku.drawing import write_sheets
+    from sudoku.generator import Puzzle, generate
+    from sudoku.grading import Grade, grade
+    from sudoku.reading import read
+    from sudoku.writing import write
+else:
+    from dlx.lazy import exports
+
+    __getattr__, __dir__ = exports(
+        __name__,
+        classic="classic",
+        compare="comparison",
+        write_sheets="drawing",
+        Puzzle="generator",
+        generate="generator",
+        Grade="grading",
+        grade="grading",
+        read="reading",
+        write="writing",
+    )

@@ -1,0 +1,186 @@
+/* Machine primitives, each with a portable form. No search logic belongs here. */
+#ifndef DLX_PRIMITIVES_H
+#define DLX_PRIMITIVES_H
+
+#include <stdint.h>
+#include <string.h>
+
+#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
+#error "dlx-engine needs a little-endian CPU"
+#endif
+
+/* DLX_PORTABLE selects the forms that other CPUs get, so that x86 can test them. */
+#if defined(__AVX2__)
+#include <immintrin.h>
+#define VEC_BYTES 32
+#define X86(name) _mm256_##name
+typedef __m256i native;
+#elif defined(__SSE2__) && !defined(DLX_PORTABLE)
+#include <emmintrin.h>
+#define VEC_BYTES 16
+#define X86(name) _mm_##name
+typedef __m128i native;
+#else
+#define VEC_BYTES 16
+#endif
+#define VEC_WORDS (VEC_BYTES / 8)
+
+#define PRIMITIVE static inline __attribute__((always_inline, unused))
+#define VECTOR(type) type __attribute__((vector_size(VEC_BYTES)))
+
+typedef VECTOR(uint64_t) vec;
+typedef VECTOR(uint32_t) vec32;
+typedef VECTOR(uint16_t) vec16;
+typedef VECTOR(uint8_t) vec8;
+
+/* ---- Words ---- */
+
+PRIMITIVE int lowest_bit(uint64_t x) { return __builtin_ctzll(x); }
+PRIMITIVE int highest_bit(uint64_t x) { return 63 - __builtin_clzll(x); }
+
+PRIMITIVE int lowest_bit_or_64(uint64_t x) {
+#ifdef __BMI__
+    return (int)_tzcnt_u64(x);
+#else
+    return x ? __builtin_ctzll(x) : 64;
+#endif
+}
+
+PRIMITIVE int popcount(uint64_t x) {
+#if defined(__x86_64__) && !defined(__POPCNT__) /* the builtin would be a library call */
+    x -= x >> 1 & 0x5555555555555555;
+    x = (x & 0x3333333333333333) + (x >> 2 & 0x3333333333333333);
+    return (int)(((x + (x >> 4)) & 0x0f0f0f0f0f0f0f0f) * 0x0101010101010101 >> 56);
+#else
+    return __builtin_popcountll(x);
+#endif
+}
+
+/* pext, with the work that depends on the mask alone done once. */
+typedef struct { uint64_t mask, moves[6]; } Extractor;
+
+PRIMITIVE Extractor extractor(uint64_t mask) {
+    Extractor e = {mask, {0}};
+#ifndef __BMI2__
+    uint64_t gaps = ~mask << 1;
+    for (int step = 0; step < 6; step++) {
+        uint64_t odd = gaps; /* bits with an odd number of gaps below them */
+        for (int shift = 1; shift < 64; shift *= 2) odd ^= odd << shift;
+        e.moves[step] = odd & mask;
+        mask = (mask ^ e.moves[step]) | e.moves[step] >> (1 << step);
+        gaps &= ~odd;
+    }
+#endif
+    return e;
+}
+
+PRIMITIVE uint64_t extract(Extractor e, uint64_t x) {
+#ifdef __BMI2__
+    return _pext_u64(x, e.mask);
+#else
+    x &= e.mask;
+    for (int step = 0; step < 6; step++) {
+        uint64_t moving = x & e.moves[step];
+        x = (x ^ moving) | moving >> (1 << step);
+    }
+    return x;
+#endif
+}
+
+PRIMITIVE int64_t fetch_add(int64_t *counter, int64_t amount) {
+    return __atomic_fetch_add(counter, amount, __ATOMIC_RELAXED);
+}
+
+/* ---- Vectors of words ---- */
+
+PRIMITIVE vec splat(uint64_t x) { return (vec){0} + x; }
+PRIMITIVE vec load(const void *from) { vec v; memcpy(&v, from, sizeof v); return v; }
+PRIMITIVE void store(void *to, vec v) { memcpy(to, &v, sizeof v); }
+PRIMITIVE uint64_t word_of(vec v, int index) { return v[index]; }
+
+/* Bit k says that word k is zero. */
+PRIMITIVE uint64_t zero_words(vec v) {
+#if defined(__AVX2__)
+    return (uint32_t)_mm256_movemask_pd((__m256d)(v == 0));
+#elif defined(X86)
+    __m128i halves = _mm_cmpeq_epi32((__m128i)v, _mm_setzero_si128());
+    return (uint32_t)_mm_movemask_pd((__m128d)(halves & _mm_slli_epi64(halves, 32)));
+#else
+    return (v[0] == 0) | (v[1] == 0) << 1;
+#endif
+}
+
+PRIMITIVE int any_bit(vec v) { return zero_words(v) != (1u << VEC_WORDS) - 1; }
+
+PRIMITIVE vec popcount_words(vec v) {
+#if defined(__AVX2__)
+    const uint64_t low = 0x0302020102010100, high = 0x0403030203020201;
+    const native table = (native)(vec){low, high, low, high};
+    const uint64_t nibbles = 0x0f0f0f0f0f0f0f0f;
+    v = (vec)_mm256_shuffle_epi8(table, (native)(v & nibbles))
+        + (vec)_mm256_shuffle_epi8(table, (native)(v >> 4 & nibbles));
+    return (vec)_mm256_sad_epu8((native)v, (native){0});
+#elif defined(X86)
+    v -= v >> 1 & 0x5555555555555555;
+    v = (v & 0x3333333333333333) + (v >> 2 & 0x3333333333333333);
+    return (vec)_mm_sad_epu8((native)((v + (v >> 4)) & 0x0f0f0f0f0f0f0f0f), (native){0});
+#else
+    return (vec){popcount(v[0]), popcount(v[1])};
+#endif
+}
+
+#define SELECT(mask, a, b) (((vec)(mask) & (a)) | (~(vec)(mask) & (b)))
+
+/* The unsigned minimum of each 32-bit half of each word. */
+PRIMITIVE vec min_halves(vec a, vec b) {
+#if defined(__AVX2__)
+    return (vec)_mm256_min_epu32((native)a, (native)b);
+#else
+    return SELECT((vec32)a < (vec32)b, a, b);
+#endif
+}
+
+/* ---- Vectors of unsigned bytes; sums and differences saturate ---- */
+
+PRIMITIVE vec splat_byte(uint8_t x) { return (vec)((vec8){0} + x); }
+PRIMITIVE vec equal_bytes(vec a, vec b) { return (vec)((vec8)a == (vec8)b); }
+
+#ifdef X86
+PRIMITIVE vec add_bytes(vec a, vec b) { return (vec)X86(adds_epu8)((native)a, (native)b); }
+PRIMITIVE vec subtract_bytes(vec a, vec b) { return (vec)X86(subs_epu8)((native)a, (native)b); }
+PRIMITIVE vec max_bytes(vec a, vec b) { return (vec)X86(max_epu8)((native)a, (native)b); }
+PRIMITIVE vec min_bytes(vec a, vec b) { return (vec)X86(min_epu8)((native)a, (native)b); }
+PRIMITIVE uint64_t byte_signs(vec v) { return (uint32_t)X86(movemask_epi8)((native)v); }
+#else
+PRIMITIVE vec max_bytes(vec a, vec b) { return SELECT((vec8)a > (vec8)b, a, b); }
+PRIMITIVE vec min_bytes(vec a, vec b) { return SELECT((vec8)a < (vec8)b, a, b); }
+PRIMITIVE vec add_bytes(vec a, vec b) { return (vec)((vec8)a + (vec8)min_bytes(b, ~a)); }
+PRIMITIVE vec subtract_bytes(vec a, vec b) { return (vec)((vec8)a - (vec8)min_bytes(a, b)); }
+PRIMITIVE uint64_t byte_signs(vec v) {
+    v = (v & 0x8080808080808080) * 0x0002040810204081 >> 56;
+    return v[0] | v[1] << 8;
+}
+#endif
+
+/* ---- The CPU ---- */
+
+#ifdef __x86_64__
+/* Every feature that setup.py enables for the AVX2 build. */
+PRIMITIVE int cpu_has_avx2(void) {
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi")
+           && __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt");
+}
+/* AMD microcoded pext before Zen 3. */
+PRIMITIVE int cpu_has_slow_pext(void) {
+    return __builtin_cpu_is("amdfam15h") || __builtin_cpu_is("amdfam17h");
+}
+#else
+PRIMITIVE int cpu_has_avx2(void) { return 0; }
+PRIMITIVE int cpu_has_slow_pext(void) { return 0; }
+#endif
+
+/* Cython's `inline` is a hint; the kernels need constant arguments to reach the loops. */
+#undef CYTHON_INLINE
+#define CYTHON_INLINE inline __attribute__((always_inline))
+
+#endif

@@ -8,8 +8,9 @@ from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_FromStringAndS
 from libc.stdint cimport uint8_t
 from libc.string cimport memchr
 
+from sudoku._text cimport decode_digits, decode_symbols
+
 cdef enum:
-    INVALID = 255
     MAX_TAIL = 1 << 14
 
 ctypedef const uint8_t* Text  # NULL where a line is refused
@@ -61,29 +62,6 @@ cdef inline Text next_line(Text at, Text end, uint8_t delimiter) noexcept nogil:
     return newline + 1
 
 
-cdef inline bint decode_digits(
-    Text text, uint8_t* cells, Py_ssize_t size, uint8_t side
-) noexcept nogil:
-    """Digits and dots only. There is no branch and no lookup, so that the loop is vectorized."""
-    cdef uint8_t value, largest = 0
-    cdef Py_ssize_t i
-    for i in range(size):
-        value = text[i] - <uint8_t>b"0"
-        value = 0 if text[i] == b"." else value
-        cells[i] = value
-        largest = max(largest, value)
-    return largest <= side
-
-
-cdef inline bint decode(Text text, uint8_t* cells, Py_ssize_t size, Text table) noexcept nogil:
-    cdef uint8_t largest = 0
-    cdef Py_ssize_t i
-    for i in range(size):
-        cells[i] = table[text[i]]
-        largest = max(largest, cells[i])
-    return 0 < largest < INVALID  # a line of blanks may be the rule of a frame
-
-
 def scan_lines(
     bytes buffer not None,
     Py_ssize_t offset,
@@ -112,7 +90,7 @@ def scan_lines(
             at += quoted
             if not (
                 digits and decode_digits(at, cells + filled, size, side)
-                or decode(at, cells + filled, size, values)
+                or decode_symbols(at, cells + filled, size, values)
             ) or quoted and at[size] != b'"':
                 break
             if needs_blank and not memchr(cells + filled, 0, size):

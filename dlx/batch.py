@@ -1,0 +1,128 @@
+"""Many restrictions of one matrix at once."""
+
+from __future__ import annotations
+
+from enum import IntEnum
+from functools import cached_property, partial
+from math import inf
+from typing import TYPE_CHECKING, NamedTuple
+
+from dlx.crew import Solution
+from dlx.deciding import first_solutions
+from dlx.engines import BATCH_ENGINES, Lanes, kernels, require
+from dlx.errors import SearchTimeout
+from dlx.kernels.jobs import Jobs
+from dlx.kernels.matrix import Matrix
+from dlx.kernels.search import Search
+from dlx.shift import SLICE, Shift
+from dlx.watch import Watch
+
+if TYPE_CHECKING:
+    from dlx.overlaps import Run
+
+PENDING = 255
+MIN_LANE_JOBS = 48  # fewer leave too many lanes empty
+MAX_LANE_ITEM = 32  # options an item on average; `bits` is faster on denser matrices
+MAX_LANE_OPTIONS = 1 << 20
+LANE_GUESSES = 4096
+
+
+class Status(IntEnum):
+    """How many solutions a restriction has, if that was found out in time."""
+
+    UNSOLVABLE = 0
+    UNIQUE = 1
+    MULTIPLE = 2
+    TIMEOUT = 3
+
+
+class Batch(NamedTuple):
+    """For each restriction, its status, and its solution if that is unique (else None)."""
+
+    status: list[Status]
+    solutions: list[Solution | None]
+
+
+class Solver:
+    """Keeps idle kernels for a matrix, so that a small batch costs no set-up. Thread-safe."""
+
+    def __init__(self, matrix: Matrix) -> None:
+        self.matrix = matrix
+        self.idle: dict[str, list[Search | Lanes]] = {engine: [] for engine in BATCH_ENGINES}
+        # Visits that take a few milliseconds. A job that needs more gets a search of its own.
+        self.patience = max(matrix.n_primary, 10_000_000 // (200 + 4 * matrix.n_items))
+        self.fits_lanes = not (
+            matrix.is_colored or matrix.is_bounded or matrix.n_options > MAX_LANE_OPTIONS
+        )
+        self.suits_lanes = self.fits_lanes and matrix.n_entries <= MAX_LANE_ITEM * matrix.n_items
+
+    def try_quickly(self, jobs: Jobs) -> None:
+        """Answer a single job with the least overhead, or mark it TIMEOUT if it is stubborn."""
+        worker = self._hire("auto")
+        worker.serve(jobs, SLICE, self.patience)
+        self.idle["auto"].append(worker)
+
+    def solve(self, jobs: Jobs, watch: Watch) -> None:
+        """Give every pending job its status. The timeout is for each job."""
+        require(watch.engine, BATCH_ENGINES, "solve a batch")
+        if watch.engine == "lanes" and jobs.wants_first:
+            raise ValueError("engine 'lanes' cannot pick one of several solutions")
+        if watch.engine == "lanes" and not self.fits_lanes:
+            raise ValueError(
+                f"engine 'lanes' cannot do colors, bounds or over {MAX_LANE_OPTIONS:,} options"
+            )
+        engine = "auto" if watch.engine == "lanes" else watch.engine
+        # Lanes report a solution only once they know it to be the only one.
+        many = self.suits_lanes and not jobs.wants_first and len(jobs.status) >= MIN_LANE_JOBS
+        if watch.engine == "lanes" or (watch.engine == "auto" and many):
+            watch.engine = "lanes"
+            self.serve(jobs, "lanes", LANE_GUESSES, watch)
+        elif engine != "sat":
+            self.serve(jobs, engine, self.patience, watch)
+        unanswered = PENDING if engine == "sat" else Status.TIMEOUT
+        job = jobs.status.find(unanswered)
+        while job >= 0:
+            self._solve_alone(jobs, job, Watch(engine, watch.timeout, watch.threads), watch)
+            job = jobs.status.find(unanswered, job + 1)
+
+    def _solve_alone(self, jobs: Jobs, job: int, own: Watch, watch: Watch) -> None:
+        try:
+            jobs.answer(job, first_solutions(self.matrix, *jobs.question(job), own))
+        except SearchTimeout:
+            jobs.status[job] = Status.TIMEOUT
+        watch.nodes += own.nodes
+
+    def serve(self, jobs: Jobs, engine: str, patience: int, watch: Watch) -> None:
+        """Answer the jobs that `patience` suffices for, and mark the others TIMEOUT."""
+        workers = [self._hire(engine)]
+        working = list(workers)
+        watch.nodes -= workers[0].nodes
+
+        def step(worker: Search | Lanes) -> bool:
+            if is_done := worker.serve(jobs, SLICE, patience):
+                working.remove(worker)
+            return not is_done
+
+        if step(workers[0]):
+            for _ in range(min(watch.threads - 1, jobs.unclaimed())):
+                workers.append(self._hire(engine))
+                working.append(workers[-1])
+                watch.nodes -= workers[-1].nodes
+        if working:
+            Shift(inf).run([partial(step, worker) for worker in working])
+        watch.nodes += sum(worker.nodes for worker in workers)
+        self.idle[engine] += workers  # not after an exception, which may leave them mid-job
+
+    def _hire(self, engine: str) -> Search | Lanes:
+        try:
+            return self.idle[engine].pop()
+        except IndexError:
+            if engine == "lanes":
+                return Lanes(self.matrix, *self._plan)
+            return Search(*kernels(self.matrix, engine))
+
+    @cached_property
+    def _plan(self) -> tuple[list[Run], list[Run]]:
+        from dlx.overlaps import plan
+
+        return plan(self.matrix)

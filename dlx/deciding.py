@@ -1,0 +1,98 @@
+"""Is there a solution, and is there a second? The tree search, backed by clause learning."""
+
+from itertools import chain
+from math import prod
+
+from dlx.crew import Crew, Literals
+from dlx.engines import kernels
+from dlx.kernels.matrix import Matrix
+from dlx.kernels.search import Search, Step
+from dlx.shift import SLICE
+from dlx.watch import Watch
+
+TURN_CONFLICTS = 20_000
+MAX_SAT_ENTRIES = 4_000_000
+PROBES = 128
+SHORT_TURNS = 100  # a tree that looks no larger than this many turns is worth finishing
+DENSE = 64  # options an item, beyond which clause learning seldom wins
+
+Found = list[tuple[int, ...]]
+
+
+def turn_visits(matrix: Matrix) -> int:
+    """About a twentieth of a second of tree search, in a measure that no CPU or thread changes."""
+    return max(1000, 150_000_000 // (200 + 4 * matrix.n_items))
+
+
+def first_solutions(matrix: Matrix, literals: Literals, limit: int, watch: Watch) -> Found:
+    """Up to `limit` solutions. Fewer means that there are no more."""
+    if watch.engine == "sat":
+        from dlx.sat import Formula
+
+        with Formula(matrix, literals, watch) as formula:
+            return list(formula.solutions(limit, _first))
+
+    def new_search() -> Search:
+        return Search(*kernels(matrix, watch.engine))
+
+    found: Found = []
+    subtrees = [(literals, 1.0)]
+    if watch.engine == "auto":
+        search = new_search()
+        search.load(literals)
+        if _take_turn(search, matrix, found, limit, watch):
+            return found
+        is_short = _estimated_visits(new_search(), literals, watch) < SHORT_TURNS * turn_visits(
+            matrix
+        )
+        is_dense = matrix.n_entries > DENSE * matrix.n_items
+        if matrix.n_entries <= MAX_SAT_ENTRIES and not (is_short and is_dense):
+            from dlx.sat import Formula
+
+            with Formula(matrix, literals, watch) as formula:
+                while True:
+                    if formula.extend(found, limit, TURN_CONFLICTS, _first):
+                        watch.engine = "sat"
+                        return found
+                    if is_short:
+                        break
+                    if _take_turn(search, matrix, found, limit, watch):
+                        return found
+        subtrees = [(literals + more, share) for more, share in search.untried(False)]
+
+    crew = Crew(new_search, subtrees, watch)
+    for solution in chain.from_iterable(crew.batches(limit, lambda _: _first(found))):
+        if solution not in found:
+            found.append(solution)  # type: ignore[arg-type]
+        if len(found) == limit:
+            break
+    return found
+
+
+def _first(found: Found) -> tuple[int, ...] | None:
+    return found[0] if found else None
+
+
+def _take_turn(search: Search, matrix: Matrix, found: Found, limit: int, watch: Watch) -> bool:
+    """Search on for a fixed number of visits. Returns whether that settled the question."""
+    last_visit = search.visits + turn_visits(matrix)
+    while search.visits < last_visit:
+        nodes = search.nodes
+        step = search.step(SLICE, limit - len(found), last_visit - search.visits)
+        watch.nodes += search.nodes - nodes
+        found += [solution for solution in search.drain(None) if solution not in found]
+        if step == Step.DONE or len(found) >= limit:
+            return True
+        watch.check(_first(found), len(found), lambda: 1 - search.share_left())
+    return False
+
+
+def _estimated_visits(search: Search, literals: Literals, watch: Watch) -> int:
+    total = 0
+    for seed in range(PROBES):
+        _, levels = search.probe(literals, 2 * seed)
+        total += prod(branches or 1 for _, branches in levels)
+        if total > 1 << 40:
+            break
+        watch.check(None, 0, float)
+    return total // PROBES

@@ -1,0 +1,51 @@
+"""Which compiled build runs on this CPU, and which kernels a search gets."""
+
+import os
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from dlx.kernels import cpu
+from dlx.kernels.kernel import Kernel, starts_on_bits
+from dlx.kernels.links import Links
+from dlx.kernels.matrix import Matrix
+
+TREE_ENGINES = ("auto", "links", "bits")
+ENGINES = (*TREE_ENGINES, "sat")
+BATCH_ENGINES = (*ENGINES, "lanes")
+
+
+def _cpu_build() -> str:
+    available = ("avx2", "baseline") if cpu.HAS_AVX2 else ("baseline",)
+    wanted = os.environ.get("DLX_CPU") or available[0]
+    if wanted not in available:
+        raise ImportError(f"DLX_CPU is {wanted!r}, but this CPU runs {' or '.join(available)}")
+    return wanted
+
+
+cpu_build = _cpu_build()
+
+if TYPE_CHECKING:
+    from dlx.kernels.bits_baseline import Bits
+    from dlx.kernels.lanes_baseline import Lanes as Lanes
+else:
+    Bits = import_module(f"dlx.kernels.bits_{'baseline' if cpu.HAS_SLOW_PEXT else cpu_build}").Bits
+    Lanes = import_module(f"dlx.kernels.lanes_{cpu_build}").Lanes
+
+
+def require(engine: str, able: tuple[str, ...], task: str) -> None:
+    """Refuse an engine that is unknown, or cannot do the task."""
+    if engine not in able:
+        cause = f"cannot {task}" if engine in BATCH_ENGINES else "is unknown"
+        raise ValueError(f"engine {engine!r} {cause}; choose from {', '.join(able)}")
+
+
+def kernels(matrix: Matrix, engine: str) -> tuple[Kernel, Kernel | None]:
+    """The kernel that a search starts on, and the one that it hands small subtrees to."""
+    if engine == "links":
+        return Links(matrix), None
+    bits = Bits(matrix)
+    if bits.fits_whole() and (engine == "bits" or starts_on_bits(matrix)):
+        return bits, None
+    if engine == "bits":
+        raise ValueError("the problem is too large for engine 'bits'; use 'auto' or 'links'")
+    return Links(matrix), bits

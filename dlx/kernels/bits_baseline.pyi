@@ -1,0 +1,7 @@
+from typing import final
+
+from dlx.kernels.kernel import Kernel
+
+@final
+class Bits(Kernel):
+    def fits_whole(self) -> bool: ...

@@ -1,0 +1,133 @@
+"""Turning options of arbitrary items into arrays of numbers, in one pass."""
+
+cimport cython
+from cpython.array cimport array, resize_smart
+from cpython.dict cimport PyDict_GetItemWithError
+from cpython.ref cimport PyObject
+
+from dlx.errors import OptionError
+
+cdef enum:
+    MAX_SIZE = 1 << 29
+
+MAX_ENTRIES = MAX_SIZE
+
+
+@cython.final
+cdef class Colored:
+    """A secondary item with a color. Options may share the item if they agree on the color.
+
+    >>> Colored("x", "red")
+    Colored('x', 'red')
+    """
+
+    cdef readonly object item, color
+
+    def __cinit__(self, item, color):
+        self.item, self.color = item, color
+
+    def __reduce__(self):
+        return Colored, (self.item, self.color)
+
+    def __eq__(self, other):
+        if not isinstance(other, Colored):
+            return NotImplemented
+        return (self.item, self.color) == (other.item, other.color)
+
+    def __hash__(self):
+        return hash((self.item, self.color))
+
+    def __repr__(self):
+        return f"Colored({self.item!r}, {self.color!r})"
+
+
+cdef inline int append(array values, int value) except -1:
+    cdef Py_ssize_t size = len(values)
+    if size >= MAX_SIZE:
+        raise ValueError(f"a problem holds at most {MAX_ENTRIES:,} entries, options or items")
+    resize_smart(values, size + 1)
+    values.data.as_ints[size] = value
+    return 0
+
+
+@cython.final
+cdef class Builder:
+    """Items are numbered as they come: the secondary ones, the given primary ones, then any."""
+
+    cdef readonly dict numbers
+    cdef readonly dict palettes  # item number -> {color: color number}
+    cdef readonly array starts, items, colors
+    cdef readonly bint saw_set  # an option whose order depends on the hash seed
+    cdef array last_option
+    cdef int n_secondary
+    cdef bint is_closed
+
+    def __init__(self, secondary, primary):
+        self.numbers, self.palettes = {}, {}
+        self.starts, self.items, self.colors = array("i", [0]), array("i"), array("i")
+        self.last_option = array("i")
+        self.n_secondary, self.is_closed = len(secondary), primary is not None
+        for item in (*secondary, *(primary or ())):
+            if type(item) is Colored:
+                raise TypeError(f"{item!r} belongs in an option, not in a list of items")
+            if item in self.numbers:
+                raise ValueError(f"item {item!r} is listed twice")
+            self.declare(item)
+
+    cdef int declare(self, item) except -1:
+        cdef int number = len(self.numbers)
+        self.numbers[item] = number
+        append(self.last_option, -1)
+        return number
+
+    def add(self, options, labels):
+        cdef int index = 0
+        for option in options:
+            try:
+                self.add_option(option, index)
+            except OptionError as fault:
+                raise OptionError(index, fault.cause, labels[index] if labels else index) from None
+            except TypeError as fault:
+                raise TypeError(f"option {labels[index] if labels else index!r}: {fault}") from None
+            append(self.starts, len(self.items))
+            index += 1
+        while self.palettes and len(self.colors) < len(self.items):
+            append(self.colors, 0)
+
+    cdef int add_option(self, option, int index) except -1:
+        cdef PyObject* known
+        cdef int number
+        if type(option) is not list and type(option) is not tuple:
+            if isinstance(option, (str, bytes)):
+                raise TypeError(
+                    f"{option!r} is a string; write [{option!r}] for one item, or split it"
+                )
+            self.saw_set |= isinstance(option, (set, frozenset))
+        for entry in option:
+            item = (<Colored>entry).item if type(entry) is Colored else entry
+            known = PyDict_GetItemWithError(self.numbers, item)
+            if not known and self.is_closed:
+                raise OptionError(index, f"item {item!r} is neither primary nor secondary")
+            number = <object>known if known else self.declare(item)
+            if self.last_option.data.as_ints[number] == index:
+                raise OptionError(index, f"item {item!r} appears twice")
+            self.last_option.data.as_ints[number] = index
+            if item is not entry:
+                self.paint(number, <Colored>entry, index)
+            append(self.items, number)
+        return 0
+
+    cdef int paint(self, int number, Colored entry, int index) except -1:
+        if number >= self.n_secondary:
+            raise OptionError(index, f"item {entry.item!r} is primary, so it cannot have a color")
+        cdef dict palette = self.palettes.setdefault(number, {})
+        while len(self.colors) < len(self.items):
+            append(self.colors, 0)
+        return append(self.colors, palette.setdefault(entry.color, len(palette) + 1))
+
+
+def renumber(array items not None, array numbers not None):
+    """Replace each item by numbers[item], in place."""
+    cdef Py_ssize_t k
+    for k in range(len(items)):
+        items.data.as_ints[k] = numbers.data.as_ints[items.data.as_ints[k]]

@@ -1,0 +1,2 @@
+HAS_AVX2: bool
+HAS_SLOW_PEXT: bool

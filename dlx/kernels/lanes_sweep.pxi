@@ -1,0 +1,198 @@
+# Deduction in every lane at once. Bit k of each vector belongs to lane k.
+
+cdef enum:
+    LANES = 8 * VEC_BYTES
+    UNROLLED = 16  # lists up to this long can stay in registers
+    MAX_SLAB = 16  # items on each side; overlaps.py keeps to it
+
+
+cdef struct Row:
+    # An option. `forced` implies `live`, and kills the option's rivals as their items are swept.
+    vec live
+    vec forced
+
+
+cdef struct Run:
+    # Consecutive lists of one shape: items (1 x 1 x length) or slabs.
+    int count
+    int height
+    int width
+    int length
+    bint is_primary
+    const unsigned* options  # each as its row's offset in bytes
+
+
+cdef struct Verdict:
+    vec dead
+    vec open  # some item has two or more live options
+    vec moved  # an option has just become forced
+
+
+cdef inline Row* row_at(const void* rows, unsigned offset) noexcept nogil:
+    return <Row*>(<char*>rows + offset)
+
+
+cdef inline void sweep_run(
+    Row* rows, const Run* run, int length, vec* scratch, Verdict* verdict
+) noexcept nogil:
+    """An option that is alone in a primary item is forced."""
+    cdef vec registers[UNROLLED]
+    cdef vec* live = &registers[0] if length <= UNROLLED else scratch
+    cdef Row* held[UNROLLED]
+    cdef vec covered, once, twice
+    cdef Verdict seen = verdict[0]
+    cdef const unsigned* options = run.options
+    cdef Row* row
+    cdef int _, k
+    for _ in range(run.count):
+        covered = once = twice = splat(0)
+        for k in range(length):
+            row = row_at(rows, options[k])
+            covered |= row.forced
+            if length <= UNROLLED:
+                held[k] = row
+        for k in range(length):
+            row = held[k] if length <= UNROLLED else row_at(rows, options[k])
+            live[k] = row.forced | row.live & ~covered
+            twice |= once & live[k]
+            once |= live[k]
+        for k in range(length):
+            row = held[k] if length <= UNROLLED else row_at(rows, options[k])
+            row.live = live[k]
+            row.forced = live[k] & ~twice
+        seen.dead |= ~once | twice & covered
+        seen.open |= twice
+        seen.moved |= ~(twice | covered)
+        options += length
+    verdict[0] = seen
+
+
+cdef inline void sweep_secondary_run(
+    Row* rows, const Run* run, int length, Verdict* verdict
+) noexcept nogil:
+    cdef vec covered, dead = verdict.dead, killed = splat(0), spared
+    cdef const unsigned* options = run.options
+    cdef Row* row
+    cdef int _, k
+    for _ in range(run.count):
+        covered = splat(0)
+        for k in range(length):
+            dead |= covered & row_at(rows, options[k]).forced
+            covered |= row_at(rows, options[k]).forced
+        for k in range(length):
+            row = row_at(rows, options[k])
+            spared = row.forced | ~covered
+            killed |= row.live & ~spared
+            row.live &= spared
+        options += length
+    verdict.dead = dead
+    verdict.moved |= killed
+
+
+cdef void sweep(Row* rows, const Run* run, vec* scratch, Verdict* verdict) noexcept nogil:
+    """Visit each item once. Secondary items come last, so they check every forced option."""
+    verdict.open = verdict.moved = splat(0)
+    while run.count:
+        if not run.is_primary:
+            if run.length == 2:
+                sweep_secondary_run(rows, run, 2, verdict)
+            else:
+                sweep_secondary_run(rows, run, run.length, verdict)
+        elif run.length == 9:
+            sweep_run(rows, run, 9, scratch, verdict)
+        elif run.length == 4:
+            sweep_run(rows, run, 4, scratch, verdict)
+        elif run.length == 6:
+            sweep_run(rows, run, 6, scratch, verdict)
+        else:
+            sweep_run(rows, run, run.length, scratch, verdict)
+        run += 1
+
+
+cdef inline void others(vec* result, const vec* terms, int count, int stride) noexcept nogil:
+    """result[k] = the OR of all terms but the k-th."""
+    cdef int k
+    cdef vec so_far = splat(0)
+    for k in range(count):
+        result[k * stride] = so_far
+        so_far |= terms[k * stride]
+    so_far = splat(0)
+    for k in range(count - 1, -1, -1):
+        result[k * stride] |= so_far
+        so_far |= terms[k * stride]
+
+
+cdef inline void overlap_run(
+    Row* rows, const Run* run, int height, int width, int length
+) noexcept nogil:
+    """An item whose live options all lie in one group kills the crossing item's other groups."""
+    cdef vec present[MAX_SLAB * MAX_SLAB]
+    cdef vec along_row[MAX_SLAB * MAX_SLAB]
+    cdef vec along_column[MAX_SLAB * MAX_SLAB]
+    cdef const unsigned* options = run.options
+    cdef int _, k, group
+    for _ in range(run.count):
+        for group in range(height * width):
+            present[group] = splat(0)
+            for k in range(length):
+                present[group] |= row_at(rows, options[group * length + k]).live
+        for k in range(height):
+            others(along_row + k * width, present + k * width, width, 1)
+        for k in range(width):
+            others(along_column + k, present + k, height, width)
+        for group in range(height * width):  # from "has an alternative" to "is confined"
+            along_row[group], along_column[group] = ~along_row[group], ~along_column[group]
+        for k in range(width):
+            others(present + k, along_row + k, height, width)
+        for k in range(height):
+            others(along_row + k * width, along_column + k * width, width, 1)
+        for group in range(height * width):
+            for k in range(length):
+                row_at(rows, options[group * length + k]).live &= (
+                    ~(present[group] | along_row[group])
+                )
+        options += height * width * length
+
+
+cdef void apply_overlaps(Row* rows, const Run* run) noexcept nogil:
+    while run.count:
+        if run.height == run.width == run.length == 3:
+            overlap_run(rows, run, 3, 3, 3)
+        else:
+            overlap_run(rows, run, run.height, run.width, run.length)
+        run += 1
+
+
+cdef inline void swap_blocks(vec* v, int distance, int shift, u64 mask) noexcept nogil:
+    cdef int k
+    cdef vec difference
+    for k in range(8):
+        if not k & distance:
+            difference = (v[k] >> shift ^ v[k + distance]) & splat(mask)
+            v[k + distance] ^= difference
+            v[k] ^= difference << shift
+
+
+cdef inline void transpose(
+    vec* target, size_t target_stride, const vec* source, size_t source_stride
+) noexcept nogil:
+    """Transpose the 64 x 64 bits that each word position holds across 64 vectors."""
+    cdef vec halfway[64]
+    cdef vec v[8]
+    cdef int j, k
+    for j in range(8):
+        for k in range(8):
+            v[k] = source[(8 * j + k) * source_stride]
+        swap_blocks(v, 4, 4, 0x0f0f0f0f0f0f0f0fULL)
+        swap_blocks(v, 2, 2, 0x3333333333333333ULL)
+        swap_blocks(v, 1, 1, 0x5555555555555555ULL)
+        for k in range(8):
+            halfway[8 * k + j] = v[k]
+    for j in range(8):
+        for k in range(8):
+            v[k] = halfway[8 * j + k]
+        swap_blocks(v, 4, 32, 0x00000000ffffffffULL)
+        swap_blocks(v, 2, 16, 0x0000ffff0000ffffULL)
+        swap_blocks(v, 1, 8, 0x00ff00ff00ff00ffULL)
+        for k in range(8):
+            target[(8 * k + j) * target_stride] = v[k]

@@ -1,0 +1,26 @@
+from array import array
+from typing import Self, final
+
+@final
+class Matrix:
+    starts: array[int]
+    items: array[int]
+    colors: array[int]
+    lows: array[int]
+    highs: array[int]
+    n_options: int
+    n_items: int
+    n_primary: int
+    n_entries: int
+    is_colored: bool
+    is_bounded: bool
+    def __new__(
+        cls,
+        starts: array[int],
+        items: array[int],
+        colors: array[int],
+        lows: array[int],
+        highs: array[int],
+        n_items: int,
+    ) -> Self: ...
+    def options_of(self, item: int) -> list[int]: ...

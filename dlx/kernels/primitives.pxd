@@ -1,0 +1,90 @@
+from libc.stdint cimport int64_t, uint8_t, uint64_t
+
+ctypedef uint64_t u64
+ctypedef int64_t i64
+ctypedef uint8_t u8
+
+
+cdef extern from "primitives.h" nogil:
+    enum:
+        VEC_BYTES
+        VEC_WORDS
+
+    # Declared as an integer so that it takes & | ^ ~ << >> + -. Never test or compare one.
+    ctypedef unsigned long long vec
+
+    ctypedef struct Extractor:
+        pass
+
+    int lowest_bit(u64 x)
+    int highest_bit(u64 x)
+    int lowest_bit_or_64(u64 x)
+    int popcount(u64 x)
+    Extractor extractor(u64 mask)
+    u64 extract(Extractor e, u64 x)
+    i64 fetch_add(i64* counter, i64 amount)
+
+    vec splat(u64 x)
+    vec load(const void* source)
+    void store(void* target, vec v)
+    u64 word_of(vec v, int index)
+    u64 zero_words(vec v)
+    bint any_bit(vec v)
+    vec popcount_words(vec v)
+    vec min_halves(vec a, vec b)
+
+    vec splat_byte(u8 x)
+    vec equal_bytes(vec a, vec b)
+    vec add_bytes(vec a, vec b)
+    vec subtract_bytes(vec a, vec b)
+    vec max_bytes(vec a, vec b)
+    vec min_bytes(vec a, vec b)
+    u64 byte_signs(vec v)
+
+    bint cpu_has_avx2()
+    bint cpu_has_slow_pext()
+
+
+cdef inline int words_for(Py_ssize_t bits) noexcept nogil:
+    return (bits + 63) >> 6
+
+
+cdef inline u64 bit(int index) noexcept nogil:
+    return (<u64>1) << (index & 63)
+
+
+cdef inline bint has_bit(const u64* bitset, int index) noexcept nogil:
+    return bitset[index >> 6] >> (index & 63) & 1
+
+
+cdef inline void set_bit(u64* bitset, int index) noexcept nogil:
+    bitset[index >> 6] |= bit(index)
+
+
+cdef inline void clear_bit(u64* bitset, int index) noexcept nogil:
+    bitset[index >> 6] &= ~bit(index)
+
+
+cdef inline int list_bits(const u64* bitset, int words, int* indices) noexcept nogil:
+    """Write the indices of the set bits in ascending order, and return how many there are."""
+    cdef int w, count = 0
+    cdef u64 rest
+    for w in range(words):
+        rest = bitset[w]
+        while rest:
+            indices[count] = 64 * w + lowest_bit(rest)
+            count += 1
+            rest &= rest - 1
+    return count
+
+
+cdef inline u64 scramble(u64 x) noexcept nogil:
+    """The output function of SplitMix64."""
+    x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9ULL
+    x = (x ^ x >> 27) * 0x94d049bb133111ebULL
+    return x ^ x >> 31
+
+
+cdef inline int random_below(u64* state, int bound) noexcept nogil:
+    state[0] += 0x9e3779b97f4a7c15ULL
+    return (scramble(state[0]) >> 32) * <u64>bound >> 32

@@ -1,0 +1,418 @@
+"""The public face of the engine."""
+
+from __future__ import annotations
+
+import operator
+from array import array
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import repeat
+from typing import TYPE_CHECKING, Any
+
+from dlx.batch import Batch, Solver, Status
+from dlx.building import Bounds, Costs, Definition, Item, Options, define, define_rows
+from dlx.crew import Crew, Literals, Solution
+from dlx.deciding import first_solutions
+from dlx.engines import ENGINES, TREE_ENGINES, kernels, require
+from dlx.errors import OptionError as OptionError
+from dlx.errors import SearchTimeout
+from dlx.kernels.builder import Colored
+from dlx.kernels.jobs import ListedJobs
+from dlx.kernels.matrix import Matrix
+from dlx.kernels.search import Search
+from dlx.watch import Reporter, Stats, Watch, at_least
+
+if TYPE_CHECKING:
+    from os import PathLike
+
+    from dlx.sampling import Estimate
+
+
+class _Shared:
+    """What a problem and all its restrictions have in common, and work out at most once."""
+
+    def __init__(self, definition: Definition) -> None:
+        self.definition = definition
+
+    def __reduce__(self) -> tuple[type[_Shared], tuple[Definition]]:
+        return _Shared, (self.definition,)
+
+    @cached_property
+    def labels(self) -> tuple[Hashable, ...]:
+        return self.definition.labels or tuple(range(self.definition.matrix.n_options))
+
+    @cached_property
+    def numbers(self) -> dict[Hashable, int]:
+        return {label: number for number, label in enumerate(self.labels)}
+
+    @cached_property
+    def solver(self) -> Solver:
+        return Solver(self.definition.matrix)
+
+
+class Problem:
+    """An exact-cover problem: choose options so that each primary item is covered exactly once.
+
+    `options` is a sequence of iterables of hashable items, labeled 0, 1, ..., or a mapping from
+    labels to such iterables. A `secondary` item is covered at most once, or by options that give
+    it the same `Colored` color. Without `primary`, every other item is primary. `bounds` maps a
+    primary item to how often it is covered, as (low, high). `costs` has a number for each option.
+
+    A problem is immutable and picklable, and any number of threads may search it at once.
+
+    >>> p = Problem({"ab": ["a", "b"], "a": ["a"], "b": ["b"]})
+    >>> list(p.solutions())
+    [('ab',), ('a', 'b')]
+    """
+
+    __slots__ = ("__weakref__", "_literals", "_shared")
+
+    def __init__(
+        self,
+        options: Options,
+        primary: Iterable[Item] | None = None,
+        secondary: Iterable[Item] = (),
+        bounds: Bounds | None = None,
+        costs: Costs | None = None,
+    ) -> None:
+        self._shared = _Shared(define(options, primary, secondary, bounds, costs))
+        self._literals: Literals = ()
+
+    @classmethod
+    def _of(cls, shared: _Shared, literals: Literals) -> Problem:
+        problem = cls.__new__(cls)
+        problem._shared, problem._literals = shared, literals
+        return problem
+
+    @classmethod
+    def _from_rows(cls, starts: Any, items: Any, n_items: int, secondary: Iterable[int]) -> Problem:
+        return cls._of(_Shared(define_rows(starts, items, n_items, secondary)), ())
+
+    @staticmethod
+    def from_matrix(a: Any, secondary: Iterable[int] = ()) -> Problem:
+        """The problem whose options are the rows of a NumPy or SciPy sparse matrix of 0 and 1.
+
+        >>> Problem.from_matrix([[1, 0], [1, 1], [0, 1]]).count()
+        2
+        """
+        from dlx.arrays import from_matrix
+
+        return from_matrix(a, secondary)
+
+    def to_matrix(self, sparse: bool = False) -> Any:
+        """A row for each option and a column for each item, as a NumPy or SciPy sparse array.
+
+        >>> Problem([["a"], ["a", "b"]]).to_matrix().tolist()
+        [[1, 0], [1, 1]]
+        """
+        from dlx.arrays import to_matrix
+
+        return to_matrix(self, sparse=sparse)
+
+    # ---- What it holds ----
+
+    @property
+    def _matrix(self) -> Matrix:
+        return self._shared.definition.matrix
+
+    @property
+    def labels(self) -> Sequence[Hashable]:
+        return self._shared.definition.labels or range(self._matrix.n_options)
+
+    @property
+    def primary(self) -> tuple[Item, ...]:
+        return self._shared.definition.items[: self._matrix.n_primary]
+
+    @property
+    def secondary(self) -> tuple[Item, ...]:
+        return self._shared.definition.items[self._matrix.n_primary :]
+
+    @property
+    def bounds(self) -> dict[Item, tuple[int, int]]:
+        """The bounds that are not (1, 1)."""
+        return dict(self._shared.definition.bounds)
+
+    @property
+    def costs(self) -> tuple[float, ...] | None:
+        return self._shared.definition.costs
+
+    @property
+    def included(self) -> Solution:
+        return self._labeled(sorted(literal for literal in self._literals if literal >= 0))
+
+    @property
+    def excluded(self) -> Solution:
+        return self._labeled(sorted(~literal for literal in self._literals if literal < 0))
+
+    def option(self, label: Hashable) -> tuple[Item, ...]:
+        """The items of an option.
+
+        >>> Problem([["a", Colored("x", 7)]], secondary=["x"]).option(0)
+        ('a', Colored('x', 7))
+        """
+        matrix, _, items, palettes, *_ = self._shared.definition
+        [number] = self._numbered([label])
+        entries = slice(matrix.starts[number], matrix.starts[number + 1])
+        return tuple(
+            Colored(items[item], palettes[item][color - 1]) if color else items[item]
+            for item, color in zip(matrix.items[entries], matrix.colors[entries] or repeat(0))  # noqa: B905
+        )
+
+    def __repr__(self) -> str:
+        matrix = self._matrix
+        return (
+            f"<dlx.Problem: {matrix.n_options} options, {matrix.n_primary} primary and "
+            f"{matrix.n_items - matrix.n_primary} secondary items"
+            f"{', restricted' if self._literals else ''}>"
+        )
+
+    def _labeled(self, options: Iterable[int]) -> Solution:
+        return tuple(map(self.labels.__getitem__, options))
+
+    def _numbered(self, labels: Iterable[Hashable]) -> list[int]:
+        if isinstance(labels, str | bytes):
+            raise TypeError(f"{labels!r} is a string; pass a list of labels")
+        try:
+            return list(map(self._shared.numbers.__getitem__, labels))
+        except KeyError as missing:
+            raise ValueError(f"no option is labeled {missing.args[0]!r}") from None
+
+    def _narrowed(self, include: Iterable[Hashable], exclude: Iterable[Hashable]) -> Literals:
+        dropped = map(operator.invert, self._numbered(exclude))
+        return tuple(sorted({*self._literals, *self._numbered(include), *dropped}))
+
+    # ---- Smaller problems ----
+
+    def restrict(
+        self, include: Iterable[Hashable] = (), exclude: Iterable[Hashable] = ()
+    ) -> Problem:
+        """The problem whose solutions hold all of `include` and none of `exclude`.
+
+        >>> Problem([["a", "b"], ["a"], ["b"]]).restrict(include=[1]).solve()
+        (1, 2)
+        """
+        return self._of(self._shared, self._narrowed(include, exclude))
+
+    def split(self, n: int) -> list[Problem]:
+        """At most `n` restrictions that share no solution and together have all, in their order.
+
+        >>> [part.solve() for part in Problem([["a", "b"], ["a"], ["b"]]).split(2)]
+        [(0,), (1, 2)]
+        """
+        from dlx.splitting import split
+
+        parts = split(self._matrix, self._literals, at_least(1, n, "n"))
+        return [self._of(self._shared, literals) for literals, _ in parts]
+
+    # ---- Searching ----
+
+    def solve(
+        self,
+        *,
+        engine: str = "auto",
+        timeout: float | None = None,
+        threads: int | None = None,
+        progress: Reporter | None = None,
+        stats: Stats | None = None,
+    ) -> Solution | None:
+        """A solution, as labels in the order of the options, or None if there is none.
+
+        >>> Problem([["c"], ["a", "b"]]).solve()
+        (0, 1)
+        """
+        found = self._first(1, Watch(engine, timeout, threads, progress, stats))
+        return self._labeled(found[0]) if found else None
+
+    def is_unique(
+        self,
+        *,
+        engine: str = "auto",
+        timeout: float | None = None,
+        threads: int | None = None,
+        progress: Reporter | None = None,
+        stats: Stats | None = None,
+    ) -> bool:
+        """Whether there is exactly one solution.
+
+        >>> Problem([["a"], ["a"]]).is_unique()
+        False
+        """
+        return len(self._first(2, Watch(engine, timeout, threads, progress, stats))) == 1
+
+    def _first(self, limit: int, watch: Watch) -> list[tuple[int, ...]]:
+        require(watch.engine, ENGINES, "solve a single problem")
+        with watch:
+            try:
+                return first_solutions(self._matrix, self._literals, limit, watch)
+            except SearchTimeout as timeout:
+                if isinstance(timeout.partial, tuple):
+                    timeout.partial = self._labeled(timeout.partial)
+                raise
+
+    def solutions(
+        self,
+        limit: int | None = None,
+        *,
+        engine: str = "auto",
+        timeout: float | None = None,
+        threads: int | None = None,
+        progress: Reporter | None = None,
+        stats: Stats | None = None,
+    ) -> Iterator[Solution]:
+        """Each solution once, lazily. The timeout runs from the request for the first.
+
+        >>> list(Problem([["a"], ["a"], ["a"]]).solutions(limit=2))
+        [(0,), (1,)]
+        """
+        require(engine, ENGINES, "list solutions")
+        limit = None if limit is None else at_least(0, limit, "limit")
+        return self._solutions(limit, Watch(engine, timeout, threads, progress, stats))
+
+    def _solutions(self, limit: int | None, watch: Watch) -> Iterator[Solution]:
+        watch.restart()
+        with watch:
+            if watch.engine == "sat":
+                from dlx.sat import Formula
+
+                with Formula(self._matrix, self._literals, watch) as formula:
+                    yield from map(self._labeled, formula.solutions(limit, len))
+                return
+
+            def new_search() -> Search:
+                return Search(*kernels(self._matrix, watch.engine))
+
+            crew = Crew(new_search, [(self._literals, 1.0)], watch, self._shared.labels)
+            for batch in crew.batches(limit, int):
+                yield from batch
+
+    def count(
+        self,
+        limit: int | None = None,
+        *,
+        memo: bool | int = True,
+        checkpoint: str | PathLike[str] | None = None,
+        executor: Any = None,
+        engine: str = "auto",
+        timeout: float | None = None,
+        threads: int | None = None,
+        progress: Reporter | None = None,
+        stats: Stats | None = None,
+    ) -> int:
+        """The exact number of solutions, or `limit` if there are more.
+
+        Equal sub-problems are counted once, in a cache of at most `memo` bytes (True: 1 GiB;
+        False: plain enumeration). With a `checkpoint` file, an interrupted count resumes. An
+        `executor` (a `concurrent.futures.Executor` or a Dask client) does the work elsewhere.
+
+        >>> Problem([[item] for item in range(65)] * 2).count() == 2**65
+        True
+        """
+        from dlx.counting import count
+
+        limit = None if limit is None else at_least(0, limit, "limit")
+        if engine == "sat" and checkpoint is None and executor is None:
+            watch = Watch(engine, timeout, threads, progress, stats)
+            return sum(1 for _ in self._solutions(limit, watch))
+        require(engine, TREE_ENGINES, "count in this way")
+        with Watch(engine, timeout, threads, progress, stats) as watch:
+            return count(self._matrix, self._literals, limit, memo, checkpoint, executor, watch)
+
+    def solve_many(
+        self,
+        include: Iterable[Iterable[Hashable]] | None = None,
+        exclude: Iterable[Iterable[Hashable]] | None = None,
+        *,
+        engine: str = "auto",
+        timeout: float | None = None,
+        threads: int | None = None,
+        stats: Stats | None = None,
+    ) -> Batch:
+        """Solve `restrict(include[k], exclude[k])` for every k. The timeout is for each one.
+
+        >>> batch = Problem([["a", "b"], ["a"], ["b"]]).solve_many([[1], [], [0, 1]])
+        >>> [status.name for status in batch.status], batch.solutions
+        (['UNIQUE', 'MULTIPLE', 'UNSOLVABLE'], [(1, 2), None, None])
+        """
+        if include is None and exclude is None:
+            raise TypeError("solve_many needs include, exclude or both")
+        starts, literals = array("q", [0]), array("i")
+        both = include is not None and exclude is not None
+        with Watch(engine, timeout, threads, None, stats) as watch:
+            sides = [repeat(()) if side is None else side for side in (include, exclude)]
+            for included, excluded in zip(*sides, strict=both):
+                literals.extend(self._narrowed(included, excluded))
+                starts.append(len(literals))
+            jobs = ListedJobs(self._matrix, starts, literals)
+            self._shared.solver.solve(jobs, watch)
+        status = list(map(tuple(Status).__getitem__, jobs.status))
+        return Batch(status, jobs.solutions(self._shared.labels))
+
+    def cheapest(
+        self,
+        k: int = 1,
+        *,
+        engine: str = "auto",
+        timeout: float | None = None,
+        threads: int | None = None,
+        progress: Reporter | None = None,
+        stats: Stats | None = None,
+    ) -> list[tuple[float, Solution]]:
+        """The `k` cheapest solutions as (cost, solution), cheapest first; fewer if there are fewer.
+
+        >>> Problem([["a", "b"], ["a"], ["b"]], costs=[5, 1, 2]).cheapest(2)
+        [(3, (1, 2)), (5, (0,))]
+        """
+        from dlx.cheapest import cheapest
+
+        require(engine, TREE_ENGINES, "minimize costs")
+        if self.costs is None:
+            raise ValueError("cheapest needs a problem with costs")
+        with Watch(engine, timeout, threads, progress, stats) as watch:
+            k = at_least(0, k, "k")
+            return cheapest(self._matrix, self._literals, self.costs, k, self._labeled, watch)
+
+    def sample(
+        self,
+        k: int,
+        seed: int | None = None,
+        *,
+        memo: bool | int = True,
+        engine: str = "auto",
+        timeout: float | None = None,
+        progress: Reporter | None = None,
+        stats: Stats | None = None,
+    ) -> list[Solution]:
+        """`k` independent, exactly uniform solutions. It counts all solutions to get them.
+
+        >>> sorted(set(Problem([["a"], ["a"]]).sample(50, seed=1)))
+        [(0,), (1,)]
+        """
+        from dlx.sampling import sample
+
+        require(engine, TREE_ENGINES, "sample")
+        with Watch(engine, timeout, 1, progress, stats) as watch:
+            k = at_least(0, k, "k")
+            return sample(self._matrix, self._literals, k, seed, memo, self._shared.labels, watch)
+
+    def estimate(
+        self,
+        seed: int | None = None,
+        *,
+        probes: int = 10_000,
+        engine: str = "auto",
+        timeout: float | None = None,
+        progress: Reporter | None = None,
+        stats: Stats | None = None,
+    ) -> Estimate:
+        """Knuth's estimate of a plain enumeration, from random paths down the search tree.
+
+        >>> Problem([[item] for item in range(10)] * 2).estimate(seed=1).solutions
+        1024
+        """
+        from dlx.sampling import estimate
+
+        require(engine, TREE_ENGINES, "estimate")
+        with Watch(engine, timeout, 1, progress, stats) as watch:
+            return estimate(
+                self._matrix, self._literals, at_least(2, probes, "probes"), seed, watch
+            )

@@ -1,0 +1,122 @@
+"""Random looks at the search tree: uniform samples, and Knuth's estimate."""
+
+from math import inf, isqrt
+from random import Random
+from time import perf_counter
+from typing import NamedTuple
+
+from dlx.counting import memo_bytes
+from dlx.crew import Literals, Solution
+from dlx.engines import kernels
+from dlx.kernels.matrix import Matrix
+from dlx.kernels.search import Search, Step
+from dlx.shift import SLICE
+from dlx.watch import Watch
+
+TIMED_SLICES = 32
+
+
+class Estimate(NamedTuple):
+    """What `count(memo=False, threads=1)` would find and cost. Errors are one standard error.
+
+    A lopsided tree hides most of its size in rare paths, so both can come out too low.
+    """
+
+    solutions: int
+    nodes: int
+    seconds: float
+    solutions_error: int
+    nodes_error: int
+    probes: int
+
+
+def sample(
+    matrix: Matrix,
+    literals: Literals,
+    k: int,
+    seed: int | None,
+    memo: bool | int,
+    labels: Solution,
+    watch: Watch,
+) -> list[Solution]:
+    """Count the solutions, draw k ranks, and walk the tree again, skipping what lies between."""
+    search = Search(*kernels(matrix, watch.engine), listing=False, memo_bytes=memo_bytes(memo))
+
+    def advance(wanted: int) -> None:
+        while search.step(SLICE, wanted) == Step.PAUSED:
+            watch.nodes = search.nodes
+            watch.check([], search.count, lambda: 1 - search.share_left())
+        watch.nodes = search.nodes
+
+    if not k:
+        return []
+    search.load(literals)
+    advance(0)
+    if not (total := search.count):
+        raise ValueError("the problem has no solution to sample")
+    random = Random(seed)
+    ranks = [random.randrange(total) for _ in range(k)]
+    search.load(literals)
+    search.start_listing()
+    solutions = {}
+    for rank in sorted(set(ranks)):
+        search.skip_to(rank)
+        advance(1)
+        [solutions[rank]] = search.drain(labels)
+        watch.check([], total, lambda: 1 - search.share_left())
+    return [solutions[rank] for rank in ranks]
+
+
+def estimate(
+    matrix: Matrix, literals: Literals, probes: int, seed: int | None, watch: Watch
+) -> Estimate:
+    """A probe stands for as many paths as the product of the branch counts along it."""
+    search, random = Search(*kernels(matrix, watch.engine)), Random(seed)
+    solutions, nodes = _Mean(), _Mean()
+    for probe in range(probes):
+        is_solution, levels = search.probe(literals, random.getrandbits(64))
+        paths, size = 1, 0
+        for taken, branches in levels:
+            size += paths * taken
+            paths *= branches or 1
+        solutions.add(paths * is_solution)
+        nodes.add(size)
+        watch.nodes = search.nodes
+        watch.check(None, 0, lambda: probe / probes)  # noqa: B023
+    seconds = _seconds(matrix, literals, nodes.mean(), random, watch)
+    return Estimate(
+        solutions.mean(), nodes.mean(), seconds, solutions.error(), nodes.error(), probes
+    )
+
+
+def _seconds(matrix: Matrix, literals: Literals, nodes: int, random: Random, watch: Watch) -> float:
+    """Time slices of the real count, from random places in the tree."""
+    search = Search(*kernels(matrix, watch.engine), listing=False)
+    seconds = 0.0
+    for _ in range(TIMED_SLICES):
+        search.load(literals, random.getrandbits(64) | 1)
+        started = perf_counter()
+        step = search.step(SLICE)
+        if step == Step.DONE:
+            return perf_counter() - started
+        seconds += perf_counter() - started
+    return nodes * seconds / max(1, search.nodes) if nodes.bit_length() < 1000 else inf
+
+
+class _Mean:
+    """In integers, since these numbers outgrow floats."""
+
+    def __init__(self) -> None:
+        self.n = self.total = self.squares = 0
+
+    def add(self, value: int) -> None:
+        self.n += 1
+        self.total += value
+        self.squares += value * value
+
+    def mean(self) -> int:
+        return (2 * self.total + self.n) // (2 * self.n)
+
+    def error(self) -> int:
+        variance = -((self.total**2 - self.n * self.squares) // (self.n**2 * (self.n - 1)))
+        return isqrt(variance - 1) + 1 if variance else 0

@@ -1,0 +1,14 @@
+from dlx.kernels.jobs cimport Jobs
+from dlx.kernels.primitives cimport u8, u64
+
+cdef enum:
+    ANY_BUT = 128  # added to a cell's value: any value but that one
+
+
+cdef class CellJobs(Jobs):
+    cdef readonly bytearray cells
+    cdef u8* values
+    cdef int side, n_cells
+    cdef u64 fields[256]  # a cell's value -> the options that it allows
+    cdef bytes marks
+    cdef const u64* candidates

@@ -1,0 +1,190 @@
+"""One puzzle a call."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from dlx import Problem
+from dlx.batch import PENDING
+from dlx.errors import SearchTimeout
+from dlx.watch import Reporter, Stats, Watch, at_least
+from sudoku._cells import CellJobs, values_of
+from sudoku.batch import CLASSIC_ENGINES, answer_grids, solver_of
+from sudoku.cover import clues_of, problem_of, ruled_out_of
+from sudoku.errors import Malformed, MultipleSolutions, Status, Unsolvable
+from sudoku.grid import Grid, PuzzleLike, as_grid
+from sudoku.rules import Box, Rules
+
+_STATUSES = tuple(Status)
+_ONE_PENDING = bytes([PENDING])
+_UNIQUE = int(Status.UNIQUE)
+
+
+def solve(
+    puzzle: PuzzleLike,
+    *,
+    unique: bool = True,
+    box: Box | None = None,
+    symbols: str | None = None,
+    rules: Rules | None = None,
+    engine: str = "auto",
+    timeout: float | None = None,
+    threads: int | None = None,
+    stats: Stats | None = None,
+) -> Grid:
+    """The puzzle's only solution or, without `unique`, any one.
+
+    Raises Malformed, Conflict, Unsolvable, MultipleSolutions or dlx.SearchTimeout.
+
+    >>> solve("123434122.4.4.21")
+    Grid('1234341221434321')
+    """
+    grid = as_grid(puzzle, box, symbols, rules)
+    cells, status = _answer(grid, unique, engine, timeout, threads, stats)
+    if status == _UNIQUE:
+        return Grid.of(bytes(cells), grid.layout, grid.symbols)
+    if status == Status.MULTIPLE:
+        raise MultipleSolutions("the puzzle has more than one solution")
+    if status == Status.TIMEOUT:
+        raise SearchTimeout(f"the search timed out after {timeout:g} s")
+    raise grid.conflict() or Unsolvable("the puzzle has no solution")
+
+
+def check(
+    puzzle: PuzzleLike,
+    *,
+    box: Box | None = None,
+    symbols: str | None = None,
+    rules: Rules | None = None,
+    engine: str = "auto",
+    timeout: float | None = None,
+    threads: int | None = None,
+    stats: Stats | None = None,
+) -> Status:
+    """What the puzzle is. A fault in the puzzle, or a timeout, is a status and not an exception.
+
+    >>> [str(check(p)) for p in ("123....4........", "11..............", "hello")]
+    ['unsolvable', 'conflict', 'malformed']
+    """
+    try:
+        grid = as_grid(puzzle, box, symbols, rules)
+    except Malformed:
+        return Status.MALFORMED
+    return _STATUSES[_answer(grid, True, engine, timeout, threads, stats)[1]]
+
+
+def is_unique(
+    puzzle: PuzzleLike,
+    *,
+    box: Box | None = None,
+    symbols: str | None = None,
+    rules: Rules | None = None,
+    engine: str = "auto",
+    timeout: float | None = None,
+    threads: int | None = None,
+    stats: Stats | None = None,
+) -> bool:
+    """Whether the puzzle has exactly one solution. Raises Malformed or dlx.SearchTimeout.
+
+    >>> is_unique(".2.4.4.221434321")
+    False
+    """
+    _, status = _answer(as_grid(puzzle, box, symbols, rules), True, engine, timeout, threads, stats)
+    if status == Status.TIMEOUT:
+        raise SearchTimeout(f"the search timed out after {timeout:g} s")
+    return status == _UNIQUE
+
+
+def solutions(
+    puzzle: PuzzleLike,
+    limit: int | None = None,
+    *,
+    box: Box | None = None,
+    symbols: str | None = None,
+    rules: Rules | None = None,
+    engine: str = "auto",
+    timeout: float | None = None,
+    threads: int | None = None,
+    progress: Reporter | None = None,
+    stats: Stats | None = None,
+) -> Iterator[Grid]:
+    """Each solution once, lazily. Raises Malformed or Conflict at once.
+
+    >>> [str(grid) for grid in solutions(".2.4.4.221434321")]
+    ['1234341221434321', '3214143221434321']
+    """
+    grid = as_grid(puzzle, box, symbols, rules)
+    if engine in CLASSIC_ENGINES:
+        from sudoku.oracles import backtrack
+
+        if limit is None:
+            raise ValueError(f"engine {engine!r} cannot list solutions lazily; give a limit")
+        with Watch(engine, timeout, threads, progress, stats) as watch:
+            return iter(backtrack(grid, at_least(0, limit, "limit"), None, watch).solutions)
+    covers = _problem_of(grid).solutions(
+        limit, engine=engine, timeout=timeout, threads=threads, progress=progress, stats=stats
+    )
+    layout, spelling = grid.layout, grid.symbols
+    return (Grid.of(values_of(cover, layout.side), layout, spelling) for cover in covers)
+
+
+def count(
+    puzzle: PuzzleLike,
+    limit: int | None = None,
+    *,
+    memo: bool | int = True,
+    box: Box | None = None,
+    symbols: str | None = None,
+    rules: Rules | None = None,
+    engine: str = "auto",
+    timeout: float | None = None,
+    threads: int | None = None,
+    progress: Reporter | None = None,
+    stats: Stats | None = None,
+) -> int:
+    """The number of solutions, or `limit` if there are more. Raises Malformed or Conflict.
+
+    >>> count("." * 16)
+    288
+    """
+    grid = as_grid(puzzle, box, symbols, rules)
+    if engine in CLASSIC_ENGINES:
+        from sudoku.oracles import backtrack
+
+        with Watch(engine, timeout, threads, progress, stats) as watch:
+            return backtrack(grid, limit, 0, watch).count
+    return _problem_of(grid).count(
+        limit,
+        memo=memo,
+        engine=engine,
+        timeout=timeout,
+        threads=threads,
+        progress=progress,
+        stats=stats,
+    )
+
+
+def _problem_of(grid: Grid) -> Problem:
+    if conflict := grid.conflict():
+        raise conflict
+    return problem_of(grid.layout).restrict(clues_of(grid), ruled_out_of(grid))
+
+
+def _answer(
+    grid: Grid,
+    unique: bool,
+    engine: str,
+    timeout: float | None,
+    threads: int | None,
+    stats: Stats | None,
+) -> tuple[bytearray, int]:
+    layout = grid.layout
+    if engine == "auto" and timeout is threads is stats is grid.marks is None:
+        # Most calls end here, sooner than a Watch could be set up.
+        solver, cells, status = solver_of(layout), bytearray(grid.cells), bytearray(_ONE_PENDING)
+        solver.try_quickly(CellJobs(solver.matrix, layout.side, cells, status, None, not unique))
+        if 0 < status[0] < 3:
+            return cells, status[0]
+    with Watch(engine, timeout, threads, None, stats) as watch:
+        cells, status = answer_grids([grid], layout, watch, unique)
+    return cells, status[0]
