@@ -4,6 +4,8 @@ from typing import Self, final
 
 from typing_extensions import Buffer
 
+__test__: dict[str, str]
+
 GIVEN: int
 CELL_SINGLE: int
 ANY_SINGLE: int

@@ -10,6 +10,7 @@ from sudoku._deduction import Matrix
 from sudoku.cover import Items, rows_of, ruled_out_of
 from sudoku.grid import PuzzleLike, as_grid
 from sudoku.rules import Box, Layout, Rules
+from sudoku.solving import solve
 
 DIFFICULTIES = ("easy", "medium", "hard", "expert")
 
@@ -63,8 +64,6 @@ def grade(
     >>> grade("53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79")
     Grade(difficulty='easy', technique='naked single')
     """
-    from sudoku.solving import solve
-
     grid = as_grid(puzzle, box, symbols, rules)
     solve(grid, timeout=timeout)
     (rank,) = _matrix_of(grid.layout).ranks(grid.cells, _TOP_RANKS["expert"], ruled_out_of(grid))
