@@ -1,0 +1,46 @@
+import runpy
+from collections import Counter
+from itertools import combinations
+from pathlib import Path
+
+import pytest
+
+EXAMPLES = Path(__file__).parent.parent / "examples"
+
+
+@pytest.fixture
+def run(capsys):
+    """Run an example, and return its variables and the lines that it printed."""
+    return lambda name: (runpy.run_path(EXAMPLES / name), capsys.readouterr().out.splitlines())
+
+
+def test_pentominoes(run):
+    names, lines = run("pentominoes.py")
+    assert len(names["options"]) == 2056
+    used = Counter(item for option in names["solution"] for item in option)
+    assert used == Counter([*"FILNPTUVWXYZ", *names["BOARD"]])
+    assert [len(line) for line in lines] == [41] * 7
+    assert lines[0][0] + lines[0][-1] + lines[-1][0] + lines[-1][-1] == "┌┐└┘"
+
+
+def test_queens(run):
+    _, lines = run("queens.py")
+    queens = [(r, line.split().index("Q")) for r, line in enumerate(lines[:8])]
+    assert all(abs(c - x) not in (0, abs(r - y)) for (r, c), (y, x) in combinations(queens, 2))
+    assert lines[8:] == ["92 solutions", "4 with a queen in the top left corner"]
+
+
+def test_word_square(run):
+    names, lines = run("word_square.py")
+    rows = [line.lower().split() for line in lines]
+    found = {"".join(letters) for letters in [*rows, *zip(*rows, strict=True)]}
+    assert len(found) == 8
+    assert found <= set(names["words"])
+
+
+def test_roster(run):
+    _, lines = run("roster.py")
+    assert [len(line.split()) - 2 for line in lines[:-1]] == [2, 1] * 5
+    shifts = Counter(nurse for line in lines[:-1] for nurse in line.split()[2:])
+    assert sorted(shifts.values()) == [3, 4, 4, 4]
+    assert lines[-1] == "cost 1685"
