@@ -1,0 +1,255 @@
+"""What the `dlx` and `sudoku` commands share: parsing, output, progress and exit statuses."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from enum import IntEnum
+from functools import partial
+from typing import IO, TYPE_CHECKING, Any, NoReturn
+
+import dlx
+
+if TYPE_CHECKING:
+    from tqdm import tqdm
+
+_FLUSH_INTERVAL = 0.05
+_BAR_DELAY = 0.5
+_BAR_INTERVAL = 0.1
+_SIZE_UNITS = {"K": 2**10, "M": 2**20, "G": 2**30, "T": 2**40}
+# Without a width, argparse imports shutil and its compressors to find one.
+_Parser = partial(
+    argparse.ArgumentParser, formatter_class=partial(argparse.HelpFormatter, width=80)
+)
+
+
+class Exit(IntEnum):
+    """Exit statuses. A run that meets several ends with the highest."""
+
+    ANSWERED = 0
+    NO_SOLUTION = 1
+    BAD_INPUT = 2
+    TIMEOUT = 3
+    INTERRUPTED = 130
+    CLOSED_PIPE = 141
+
+
+class Console:
+    """One run's output, complaints, progress bar and exit status."""
+
+    def __init__(self, program: str) -> None:
+        self.program = program
+        self.status = Exit.ANSWERED
+        self.stream: IO[str] = sys.stdout
+        self._flushed = 0.0
+        self._bar: tqdm[NoReturn] | None = None
+        self._bar_visible = False
+        self._bar_due = time.monotonic() + _BAR_DELAY if sys.stderr.isatty() else float("inf")
+
+    def write(self, text: str) -> None:
+        if self._bar_visible and self.stream.isatty():
+            self._hide_bar()
+        self.stream.write(text)
+        if time.monotonic() > self._flushed + _FLUSH_INTERVAL:
+            self.flush()
+
+    def flush(self) -> None:
+        self.stream.flush()
+        self._flushed = time.monotonic()
+
+    def complain(self, reasons: str, status: Exit) -> None:
+        """Print one or more lines on stderr, after any output so far."""
+        self.status = max(self.status, status)
+        self._hide_bar()
+        self.flush()
+        print(reasons, file=sys.stderr)
+
+    @contextmanager
+    def writing_to(self, path: str | None) -> Iterator[None]:
+        """Send the block's output to `path`, which is replaced only if the block completes."""
+        if path is None or path == "-":
+            yield
+            return
+        from dlx.files import replacing
+
+        try:
+            with replacing(path) as self.stream:
+                yield
+        finally:
+            self.stream = sys.stdout
+
+    def show_progress(self, fraction: float | None, note: str) -> None:
+        """Draw the bar, if stderr is a terminal and the work has proved long."""
+        if time.monotonic() < self._bar_due:
+            return
+        self._bar_due = time.monotonic() + _BAR_INTERVAL
+        done = min(fraction or 0.0, 1.0)
+        if self._bar is None or done < self._bar.n:  # new work needs a new estimate of its pace
+            self.close()
+            self._bar = _bar_from(done)
+        shape = "{percentage:5.1f}%|{bar}| {remaining} left, {desc}"
+        self._bar.bar_format = "{desc}" if fraction is None else shape
+        self._bar.n = done
+        self._bar.set_description_str(note)
+        self._bar_visible = True
+
+    def follow_search(self, progress: dlx.Progress) -> None:
+        """The `progress=` of a search. It also lets out solutions that wait in the buffer."""
+        self.flush()
+        self.show_progress(progress.fraction, f"{progress.solutions:,} found")
+
+    def close(self) -> None:
+        if self._bar is not None:
+            self._bar.close()
+
+    def _hide_bar(self) -> None:
+        if self._bar is not None and self._bar_visible:
+            self._bar.clear()
+            self._bar_visible = False
+
+
+def _bar_from(fraction: float) -> tqdm[NoReturn]:
+    from tqdm import tqdm
+
+    return tqdm(total=1, initial=fraction, leave=False, dynamic_ncols=True, bar_format=" ")
+
+
+Action = Callable[[argparse.Namespace, Console], None]
+# A command adds its arguments to a parser and returns its action. Its docstring is its help.
+Command = Callable[[argparse.ArgumentParser], Action]
+
+
+def exit_status_of(
+    program: str, summary: str, commands: Mapping[str, Command], argv: Sequence[str] | None
+) -> int:
+    """Run the command that `argv` names, and turn whatever ends it into an exit status."""
+    console = Console(program)
+    digit_limit = sys.get_int_max_str_digits()
+    sys.set_int_max_str_digits(0)
+    try:
+        action, args = _parsed(program, summary, commands, sys.argv[1:] if argv is None else argv)
+        _run(action, args, console)
+        return int(console.status)
+    except SystemExit as usage:
+        return int(usage.code or 0)
+    except KeyboardInterrupt:
+        return int(Exit.INTERRUPTED)
+    except BrokenPipeError:
+        _abandon_stdout()
+        return int(Exit.CLOSED_PIPE)
+    except OSError as error:  # from flushing stdout
+        _abandon_stdout()
+        print(f"{program}: {error.strerror}", file=sys.stderr)
+        return int(Exit.BAD_INPUT)
+    finally:
+        console.close()
+        sys.set_int_max_str_digits(digit_limit)
+
+
+def _parsed(
+    program: str, summary: str, commands: Mapping[str, Command], argv: Sequence[str]
+) -> tuple[Action, argparse.Namespace]:
+    """Only the chosen command's parser is built, which keeps start-up short."""
+    if not argv or argv[0] not in commands:
+        parser = _Parser(program, description=summary)
+        version = f"{program} {dlx.__version__} ({dlx.cpu_build})"
+        parser.add_argument("--version", action="version", version=version)
+        choices = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+        for name, command in commands.items():
+            choices.add_parser(name, help=command.__doc__)
+        parser.parse_args(argv)
+        parser.error("the command comes first")
+    command = commands[argv[0]]
+    parser = _Parser(f"{program} {argv[0]}", description=command.__doc__)
+    return command(parser), parser.parse_args(argv[1:])
+
+
+def _run(action: Action, args: argparse.Namespace, console: Console) -> None:
+    try:
+        action(args, console)
+    except BrokenPipeError:
+        raise
+    except dlx.SearchTimeout as error:
+        console.complain(f"{console.program}: {error}", Exit.TIMEOUT)
+    except (OSError, ValueError, ImportError, MemoryError) as error:
+        console.complain(f"{console.program}: {reason_for(error)}", Exit.BAD_INPUT)
+    console.flush()
+
+
+def _abandon_stdout() -> None:
+    """Python flushes stdout once more at exit, and would report the same failure."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def reason_for(error: BaseException) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return "out of memory" if isinstance(error, MemoryError) else str(error)
+
+
+def add_search_flags(
+    parser: argparse.ArgumentParser,
+    engines: Sequence[str] = (),
+    *,
+    timeout: str = "give up after this long",
+    threads: bool = True,
+) -> None:
+    group = parser.add_argument_group("search")
+    if engines:
+        names = ", ".join(engines)
+        group.add_argument(
+            "--engine", choices=engines, default="auto", metavar="NAME", help=f"one of {names}"
+        )
+    group.add_argument("--timeout", type=seconds, metavar="SECONDS", help=timeout)
+    if threads:
+        group.add_argument("--threads", type=positive, metavar="N", help="default: all cores")
+
+
+def add_count_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--limit", type=natural, metavar="N", help="stop counting at N")
+    memo = parser.add_mutually_exclusive_group()
+    memo.add_argument(
+        "--memo", type=size, default=True, metavar="SIZE", help="memory for the cache, as 512M"
+    )
+    memo.add_argument(
+        "--no-memo", dest="memo", action="store_false", help="count by plain enumeration"
+    )
+
+
+def keywords(args: argparse.Namespace, *names: str) -> dict[str, Any]:
+    """Flags as the Python keywords of the same names."""
+    return {name: getattr(args, name) for name in names}
+
+
+# Argument types. argparse reports their ValueError as "invalid <name> value".
+
+
+def natural(text: str) -> int:
+    if int(text) < 0:
+        raise argparse.ArgumentTypeError(f"must be 0 or more, not {text}")
+    return int(text)
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise argparse.ArgumentTypeError(f"must be 1 or more, not {text}")
+    return int(text)
+
+
+def seconds(text: str) -> float:
+    if not float(text) > 0:
+        raise argparse.ArgumentTypeError(f"must be more than 0, not {text}")
+    return float(text)
+
+
+def size(text: str) -> int:
+    number = text.upper().removesuffix("B").removesuffix("I")
+    unit = _SIZE_UNITS.get(number[-1:])
+    amount = float(number) if unit is None else float(number[:-1]) * unit
+    if not 1 <= amount < 2**63:
+        raise argparse.ArgumentTypeError(f"must be a size such as 512M or 2G, not {text}")
+    return int(amount)

@@ -1,0 +1,216 @@
+"""The commands that answer puzzle after puzzle: solve, check, count and grade."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+from typing import Any
+
+from dlx import SearchTimeout
+from dlx.batch import PENDING
+from dlx.console import Console, Exit, keywords
+from dlx.watch import Watch
+from sudoku import solving
+from sudoku.batch import answer, solve_cells
+from sudoku.cli.inputs import Inputs, Lot, Single
+from sudoku.cli.outputs import chosen_format, goes_to_terminal, write_answers
+from sudoku.errors import Conflict, Malformed, PuzzleError, Status, Unsolvable
+from sudoku.grid import Grid
+from sudoku.writing import FORMATS, lines_of
+
+_CAUSES: dict[int, str] = {
+    Status.UNSOLVABLE: "no solution",
+    Status.MULTIPLE: "more than one solution",
+    Status.TIMEOUT: "timed out",
+}
+_EXITS: dict[int, Exit] = {Status.TIMEOUT: Exit.TIMEOUT, Status.MALFORMED: Exit.BAD_INPUT}
+_WORDS = {int(status): str(status) for status in Status}
+
+Answers = Iterable[Grid | str]
+_ForOne = Callable[[Grid], Answers]
+_ForLot = Callable[[Lot], tuple[Answers, bytearray]]  # with the status of each puzzle
+
+
+def solve(args: Namespace, console: Console) -> None:
+    search, listing = _search_keywords(args), args.all or args.limit
+    inputs = Inputs(args, console, in_lots=not listing)
+    format = chosen_format(args, FORMATS)
+    pieces: Iterable[Single | Lot] = inputs
+    if format is None and goes_to_terminal(args):
+        format, pieces = _terminal_format(inputs)
+    format = format or "line"
+
+    def any_solution(grid: Grid) -> Answers:
+        return [solving.solve(grid, unique=args.unique, **search)]
+
+    def all_solutions(grid: Grid) -> Answers:
+        solutions = solving.solutions(grid, args.limit, progress=console.follow_search, **search)
+        first = next(solutions, None)
+        if first is None:
+            raise Unsolvable
+        return chain([first], solutions)
+
+    def solutions_of(lot: Lot) -> tuple[Answers, bytearray]:
+        status = (_solve_in_place if args.unique else _solve_anyhow)(lot, search)
+        return _grids_or_words(lot, status, format), status
+
+    one = all_solutions if listing else any_solution
+    answers = _answers_to(pieces, console, one, solutions_of, spaced=listing and format == "line")
+    _write(answers, args, console, format)
+
+
+def check(args: Namespace, console: Console) -> None:
+    search = _search_keywords(args)
+
+    def one(grid: Grid) -> Answers:
+        solving.solve(grid, **search)
+        return [str(Status.UNIQUE)]
+
+    def many(lot: Lot) -> tuple[Answers, bytearray]:
+        status = _solve_in_place(lot, search)
+        return ["\n".join(map(_WORDS.__getitem__, status))], status
+
+    _write(_answers_to(Inputs(args, console, in_lots=True), console, one, many), args, console)
+
+
+def count(args: Namespace, console: Console) -> None:
+    search = _search_keywords(args) | keywords(args, "limit", "memo")
+    _write(_counts(Inputs(args, console), console, search), args, console)
+
+
+def _counts(inputs: Inputs, console: Console, search: dict[str, Any]) -> Iterator[Grid | str]:
+    for single in inputs.singles():
+        try:
+            yield str(solving.count(_grid_of(single), progress=console.follow_search, **search))
+        except Conflict as error:
+            yield "0"
+            console.complain(f"{single.name}:{single.line}: {error}", Exit.ANSWERED)
+        except (PuzzleError, SearchTimeout) as error:
+            yield from _failure(single, error, console)
+        console.flush()
+
+
+def grade(args: Namespace, console: Console) -> None:
+    from sudoku import grading
+
+    words = {found: "\t".join(found) for found in grading.GRADES}
+
+    def one(grid: Grid) -> Answers:
+        return [words[grading.grade(grid, timeout=args.timeout)]]
+
+    def many(lot: Lot) -> tuple[Answers, bytearray]:
+        status = _solve_in_place(lot._replace(cells=lot.cells.copy()), _search_keywords(args))
+        unique = (lot.cells[lot.span(i)] for i, s in enumerate(status) if s == Status.UNIQUE)
+        cells = lot.cells if status.count(Status.UNIQUE) == len(status) else b"".join(unique)
+        grades = map(words.__getitem__, grading.grade_cells(cells, lot.layout))
+        return [
+            "\n".join(next(grades) if s == Status.UNIQUE else _WORDS[s] for s in status)
+        ], status
+
+    _write(_answers_to(Inputs(args, console, in_lots=True), console, one, many), args, console)
+
+
+def _search_keywords(args: Namespace) -> dict[str, Any]:
+    return keywords(args, "engine", "timeout", "threads")
+
+
+def _write(answers: Answers, args: Namespace, console: Console, format: str = "line") -> None:
+    with console.writing_to(args.output):
+        write_answers(answers, format, console)
+
+
+def _terminal_format(inputs: Inputs) -> tuple[str, Iterable[Single | Lot]]:
+    """A lone puzzle is drawn as a grid, and so is each one that is typed."""
+    if inputs.typed:
+        return "grid", inputs
+    rest = iter(inputs)
+    head = list(islice(rest, 2))
+    lone = len(head) == 1 and isinstance(head[0], Single)
+    return "grid" if lone else "line", chain(head, rest)
+
+
+def _grids_or_words(lot: Lot, status: bytearray, format: str) -> Answers:
+    if format == "line":
+        return [lines_of(lot.cells, status, lot.layout.side, lot.symbols)[:-1].decode()]
+    return (lot.grid(i) if s == Status.UNIQUE else _WORDS[s] for i, s in enumerate(status))
+
+
+def _solve_in_place(lot: Lot, search: dict[str, Any]) -> bytearray:
+    return solve_cells(lot.cells, lot.layout, **search)
+
+
+def _solve_anyhow(lot: Lot, search: dict[str, Any]) -> bytearray:
+    """Like `_solve_in_place`, but any solution will do."""
+    status = _all(PENDING, lot)
+    with Watch(**search) as watch:
+        answer(lot.cells, status, lot.layout, watch, unique=False)
+    return status
+
+
+def unchanged(inputs: Inputs, console: Console, format: str) -> Iterator[Grid | str]:
+    """The puzzles themselves as the answers."""
+
+    def many(lot: Lot) -> tuple[Answers, bytearray]:
+        status = _all(Status.UNIQUE, lot)
+        return _grids_or_words(lot, status, format), status
+
+    return _answers_to(inputs, console, lambda grid: [grid], many)
+
+
+def _all(status: int, lot: Lot) -> bytearray:
+    return bytearray([status]) * len(lot.lines)
+
+
+def _answers_to(
+    pieces: Iterable[Single | Lot],
+    console: Console,
+    for_one: _ForOne,
+    for_lot: _ForLot,
+    *,
+    spaced: bool = False,
+) -> Iterator[Grid | str]:
+    """Each puzzle's answer, or else its status, with the reason on stderr."""
+    for number, piece in enumerate(pieces):
+        if spaced and number:
+            yield ""
+        if isinstance(piece, Single):
+            try:
+                yield from for_one(_grid_of(piece))
+            except (PuzzleError, SearchTimeout) as error:
+                yield from _failure(piece, error, console)
+        else:
+            answers, status = for_lot(piece)
+            yield from answers
+            _explain(piece, status, console)
+        console.flush()
+
+
+def _grid_of(single: Single) -> Grid:
+    if isinstance(single.puzzle, Malformed):
+        raise single.puzzle
+    return single.puzzle
+
+
+def _status_of(error: PuzzleError | SearchTimeout) -> Status:
+    return error.status if isinstance(error, PuzzleError) else Status.TIMEOUT
+
+
+def _failure(single: Single, error: PuzzleError | SearchTimeout, console: Console) -> Iterator[str]:
+    status = _status_of(error)
+    yield str(status)
+    reason = f"{single.name}:{single.line}: {_CAUSES.get(status, error)}"
+    console.complain(reason, _EXITS.get(status, Exit.NO_SOLUTION))
+
+
+def _explain(lot: Lot, status: bytearray, console: Console) -> None:
+    if status.count(Status.UNIQUE) == len(status):
+        return
+    unique = int(Status.UNIQUE)
+    reasons = [
+        f"{lot.name}:{lot.lines[i]}: {_CAUSES.get(s) or lot.grid(i).conflict()}"
+        for i, s in enumerate(status)
+        if s != unique
+    ]
+    worst = Exit.TIMEOUT if Status.TIMEOUT in status else Exit.NO_SOLUTION
+    console.complain("\n".join(reasons), worst)

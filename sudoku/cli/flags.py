@@ -1,0 +1,161 @@
+"""The arguments of each command. What only one command needs is imported when it is chosen."""
+
+from argparse import ArgumentParser, ArgumentTypeError
+
+import dlx.engines
+from dlx.console import Action, add_count_flags, add_search_flags, natural, positive
+from sudoku.batch import CLASSIC_ENGINES
+from sudoku.cli import answering
+from sudoku.writing import FORMATS
+
+_ENGINES = (*dlx.engines.ENGINES, "lanes", *CLASSIC_ENGINES)
+_EACH = "give up on a puzzle after this long"
+
+
+def solve(parser: ArgumentParser) -> Action:
+    """Print each puzzle's solution, if it has exactly one."""
+    _add_inputs(parser)
+    parser.add_argument("--all", action="store_true", help="print every solution")
+    parser.add_argument("--limit", type=positive, metavar="N", help="print up to N solutions")
+    parser.add_argument(
+        "--no-unique", dest="unique", action="store_false", help="take any one of several solutions"
+    )
+    parser.add_argument("--format", choices=FORMATS, help="default: line")
+    add_search_flags(parser, _ENGINES, timeout=_EACH)
+    return answering.solve
+
+
+def check(parser: ArgumentParser) -> Action:
+    """Print each puzzle's status: unique, multiple, unsolvable, conflict or malformed."""
+    _add_inputs(parser)
+    add_search_flags(parser, _ENGINES, timeout=_EACH)
+    return answering.check
+
+
+def count(parser: ArgumentParser) -> Action:
+    """Print each puzzle's number of solutions."""
+    _add_inputs(parser)
+    add_count_flags(parser)
+    add_search_flags(parser, [name for name in _ENGINES if name != "lanes"], timeout=_EACH)
+    return answering.count
+
+
+def generate(parser: ArgumentParser) -> Action:
+    """Make puzzles that have exactly one solution."""
+    from sudoku.cli import producing
+    from sudoku.generator import SYMMETRIES
+    from sudoku.grading import DIFFICULTIES
+
+    parser.add_argument("n", nargs="?", type=natural, default=1, metavar="N", help="default: 1")
+    parser.add_argument("--seed", type=int, help="the same seed makes the same puzzles")
+    parser.add_argument("--symmetry", choices=SYMMETRIES, help="of the clues' pattern")
+    parser.add_argument("--clues", type=clues, metavar="N|LOW-HIGH", help="default: a minimal set")
+    parser.add_argument("--difficulty", choices=DIFFICULTIES, help="default: any")
+    parser.add_argument("--side", type=positive, metavar="N", help="default: 9")
+    parser.add_argument(
+        "--format", choices=(*FORMATS, "pdf", "svg"), help="csv adds solution, clues and grade"
+    )
+    _add_output_and_grid(parser)
+    _add_sheets(parser)
+    add_search_flags(parser, timeout="stop after this long, and keep the puzzles made")
+    return producing.generate
+
+
+def grade(parser: ArgumentParser) -> Action:
+    """Print each puzzle's difficulty and the hardest technique that it needs."""
+    _add_inputs(parser)
+    add_search_flags(parser, timeout=_EACH)
+    parser.set_defaults(engine="auto")
+    return answering.grade
+
+
+def compare(parser: ArgumentParser) -> Action:
+    """Time every engine on the same puzzles, by default a built-in set."""
+    from sudoku.cli import producing
+    from sudoku.comparison import DEFAULT_TIMEOUT, ENGINES
+
+    _add_inputs(parser)
+    parser.add_argument(
+        "--engine",
+        dest="engines",
+        action="append",
+        choices=ENGINES,
+        metavar="NAME",
+        help=f"only this one of {', '.join(ENGINES)}; may be repeated",
+    )
+    parser.add_argument("--json", action="store_true", help="print the raw figures")
+    parser.add_argument("--plot", metavar="FILE", help="also draw a chart, as .png, .svg or .pdf")
+    add_search_flags(parser, timeout=f"{_EACH} (default: {DEFAULT_TIMEOUT:g})", threads=False)
+    parser.set_defaults(timeout=DEFAULT_TIMEOUT)
+    return producing.compare
+
+
+def convert(parser: ArgumentParser) -> Action:
+    """Write puzzles in another format."""
+    from sudoku.cli import producing
+
+    _add_inputs(parser)
+    parser.add_argument(
+        "--to",
+        "--format",
+        dest="format",
+        choices=(*FORMATS, "dlx", "pdf", "svg"),
+        help="default: as the extension of --output, or else line",
+    )
+    _add_sheets(parser)
+    add_search_flags(parser, timeout="for solving each puzzle of a sheet", threads=False)
+    parser.set_defaults(engine="auto")
+    return producing.convert
+
+
+COMMANDS = {c.__name__: c for c in (solve, check, count, generate, grade, compare, convert)}
+
+
+def _add_inputs(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "inputs", nargs="*", metavar="PUZZLE|FILE", help="a puzzle, a file, or - for standard input"
+    )
+    parser.add_argument(
+        "--column", type=column, help="where a table has its puzzles: a name, or a number from 1"
+    )
+    _add_output_and_grid(parser)
+
+
+def _add_output_and_grid(parser: ArgumentParser) -> None:
+    parser.add_argument("-o", "--output", metavar="FILE", help="default: standard output")
+    group = parser.add_argument_group("grid and rules")
+    group.add_argument("--box", type=box, metavar="HxW", help="a box's height and width, as 2x3")
+    group.add_argument("--symbols", help="the characters for the values, as 0-9A-F")
+    for flag, meaning in (
+        ("--diagonal", "both diagonals hold every value"),
+        ("--windoku", "so do the windows between the boxes"),
+        ("--anti-knight", "cells a knight's move apart differ"),
+        ("--anti-king", "cells that touch at a corner differ"),
+    ):
+        group.add_argument(flag, action="store_true", help=meaning)
+    group.add_argument("--rules", metavar="FILE", help="JSON with regions, cages or other rules")
+
+
+def _add_sheets(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("pdf and svg")
+    group.add_argument("--title", help="the heading of each page (default: Sudoku)")
+    group.add_argument("--per-page", type=int, choices=(1, 2, 4, 6), help="default: 4, or 1 if big")
+    group.add_argument("--paper", type=str.lower, choices=("a4", "letter"), help="default: a4")
+    group.add_argument("--answers", action="store_true", default=None, help="add answer pages")
+    group.add_argument("--font", metavar="FILE", help="a TrueType or OpenType font for PDF")
+
+
+def box(text: str) -> tuple[int, int]:
+    height, _, width = text.lower().replace("×", "x").partition("x")
+    if not (height.isdecimal() and width.isdecimal()):
+        raise ArgumentTypeError(f"must be a height and a width such as 2x3, not {text}")
+    return int(height), int(width)
+
+
+def clues(text: str) -> int | tuple[int, int]:
+    low, dash, high = text.partition("-")
+    return (int(low), int(high)) if dash else int(low)
+
+
+def column(text: str) -> str | int:
+    return int(text) if text.isdecimal() else text

@@ -1,0 +1,198 @@
+"""The commands that make a document: generate, convert and compare."""
+
+from __future__ import annotations
+
+import os
+import signal
+import threading
+from argparse import Namespace
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import TYPE_CHECKING, Any, Self
+
+import dlx
+from dlx.console import Console, Exit, keywords
+from sudoku.cli.answering import unchanged
+from sudoku.cli.inputs import Inputs, grid_keywords
+from sudoku.cli.outputs import chosen_format, goes_to_terminal, stream_of, write_answers
+from sudoku.cover import to_cover
+from sudoku.grading import grade_cells
+from sudoku.grid import Grid
+from sudoku.writing import FORMATS, write_dataset
+
+if TYPE_CHECKING:
+    from sudoku.generator import Puzzle
+
+_SHEETS = ("pdf", "svg")
+
+
+def generate(args: Namespace, console: Console) -> None:
+    from sudoku.generator import stream
+
+    lone = args.n == 1 and goes_to_terminal(args)
+    format = chosen_format(args, (*FORMATS, *_SHEETS)) or ("grid" if lone else "line")
+    sheets = _sheet_keywords(args, format)
+    wishes = keywords(args, "seed", "symmetry", "difficulty", "clues", "side", "timeout", "threads")
+    with _Harvest(args.n, console) as harvest:
+        puzzles = harvest.of(stream(args.n, progress=harvest.show, **wishes, **grid_keywords(args)))
+        if format in _SHEETS:
+            _write_sheets(puzzles, args, format, sheets)
+            return
+        with console.writing_to(args.output):
+            if format == "csv":
+                records = ((p, p.solution, grade_cells(p.cells, p.layout)[0]) for p in puzzles)
+                write_dataset(records, stream_of(console))
+            else:
+                write_answers(puzzles, format, console)
+
+
+class _Harvest:
+    """Lets a timeout or Ctrl-C end the puzzles but not their writing, so that all are kept.
+
+    Ctrl-C interrupts the generator at once, but waits for the writer; a second one does not wait.
+    """
+
+    def __init__(self, wanted: int, console: Console) -> None:
+        self._wanted = wanted
+        self._console = console
+        self._made = 0
+        self._writing = False
+        self._ending = Exit.ANSWERED
+        self._handles_signal = (
+            threading.current_thread() is threading.main_thread()
+            and signal.getsignal(signal.SIGINT) is signal.default_int_handler
+        )
+
+    def __enter__(self) -> Self:
+        if self._handles_signal:
+            signal.signal(signal.SIGINT, self._interrupt)
+        return self
+
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        if self._handles_signal:
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+        if self._ending and not failure:
+            cause = "timed out" if self._ending == Exit.TIMEOUT else "interrupted"
+            kept = f"{self._made:,} of {self._wanted:,} puzzles"
+            self._console.complain(f"sudoku: {cause}; kept {kept}", self._ending)
+
+    def _interrupt(self, *_: object) -> None:
+        patient = self._writing and self._ending != Exit.INTERRUPTED
+        self._ending = Exit.INTERRUPTED
+        if not patient:
+            raise KeyboardInterrupt
+
+    def of(self, puzzles: Iterable[Puzzle]) -> Iterator[Puzzle]:
+        try:
+            for puzzle in puzzles:
+                self._writing = True
+                self._made += 1
+                yield puzzle
+                if self._ending:
+                    return
+                self._writing = False
+        except (dlx.SearchTimeout, KeyboardInterrupt) as stop:
+            if not self._made:  # an empty file must not replace a good one
+                raise
+            self._ending = Exit.TIMEOUT if isinstance(stop, TimeoutError) else Exit.INTERRUPTED
+        finally:
+            self._writing = True
+
+    def show(self, _: object) -> None:
+        self._console.flush()
+        self._console.show_progress(self._made / max(self._wanted, 1), f"{self._made:,} puzzles")
+
+
+def convert(args: Namespace, console: Console) -> None:
+    format = chosen_format(args, (*FORMATS, *_SHEETS, "dlx")) or "line"
+    sheets = _sheet_keywords(args, format)
+    inputs = Inputs(args, console, in_lots=format in FORMATS)
+    if format in _SHEETS:
+        _write_sheets(_sound(inputs, console), args, format, sheets | {"timeout": args.timeout})
+        return
+    with console.writing_to(args.output):
+        if format == "dlx":
+            dlx.write(to_cover(_only(_sound(inputs, console))), stream_of(console))
+        else:
+            write_answers(unchanged(inputs, console, format), format, console)
+        if args.output not in (None, "-"):  # it may be the input, whose damaged lines must stay
+            _refuse_after_faults(console)
+
+
+def _sound(inputs: Inputs, console: Console) -> Iterator[Grid]:
+    """The puzzles, for a document that is written whole or not at all."""
+    yield from (grid for grid in unchanged(inputs, console, "grid") if isinstance(grid, Grid))
+    _refuse_after_faults(console)
+
+
+def _refuse_after_faults(console: Console) -> None:
+    if console.status:
+        raise ValueError("nothing was written, because of the faults above")
+
+
+def _only(grids: Iterator[Grid]) -> Grid:
+    first, *more = islice(grids, 2)
+    if more:
+        raise ValueError("a DLX file holds one puzzle, but the input has several")
+    return first
+
+
+def _sheet_keywords(args: Namespace, format: str) -> dict[str, Any]:
+    flags = keywords(args, "title", "per_page", "paper", "answers", "font")
+    given = {name: value for name, value in flags.items() if value is not None}
+    if given and format not in _SHEETS:
+        flag = next(iter(given)).replace("_", "-")
+        raise ValueError(f"--{flag} is for pdf and svg, but the format is {format}")
+    if format == "pdf" and goes_to_terminal(args):
+        raise ValueError("a PDF does not belong on a terminal; give --output FILE")
+    return given
+
+
+def _write_sheets(
+    puzzles: Iterable[Grid], args: Namespace, format: str, options: dict[str, Any]
+) -> None:
+    from sudoku.drawing import write_sheets
+
+    path = "/dev/stdout" if args.output in (None, "-") else args.output
+    write_sheets(puzzles, path, format=format, **options)
+
+
+def compare(args: Namespace, console: Console) -> None:
+    from sudoku import comparison
+
+    if args.plot:
+        _check_plot(args.plot)
+    with console.writing_to(args.output):
+        result = comparison.compare(
+            _sets_of(args, console),
+            engines=args.engines,
+            timeout=args.timeout,
+            progress=lambda done, total: console.show_progress(done / total, f"{done:,} answers"),
+        )
+        console.write((result.to_json() if args.json else result.table()) + "\n")
+    if result.disagreements:
+        console.complain("sudoku: the engines disagree", Exit.NO_SOLUTION)
+    if args.plot:
+        result.plot(args.plot)
+
+
+def _check_plot(path: str) -> None:
+    """Find now, not after the timing, that matplotlib or the directory is missing."""
+    import sudoku.chart  # noqa: F401
+
+    os.stat(os.path.dirname(path) or os.curdir)
+
+
+def _sets_of(args: Namespace, console: Console) -> dict[str, list[Grid]] | None:
+    """A set for each file, without its damaged puzzles; None for the built-in sets."""
+    if not args.inputs:
+        if any(grid_keywords(args).values()):
+            raise ValueError("the built-in puzzles are classic 9x9; give a FILE with those flags")
+        return None
+    sets: dict[str, list[Grid]] = {}
+    for name, line, puzzle in Inputs(args, console).singles():
+        if isinstance(puzzle, Grid):
+            sets.setdefault(name, []).append(puzzle)
+        else:
+            console.complain(f"{name}:{line}: {puzzle}", Exit.BAD_INPUT)
+    return sets
