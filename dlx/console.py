@@ -87,7 +87,7 @@ class Console:
         if time.monotonic() < self._bar_due:
             return
         self._bar_due = time.monotonic() + _BAR_INTERVAL
-        done = min(fraction or 0.0, 1.0)
+        done = round(min(fraction or 0.0, 1.0), 9)  # any less leaves the time unknown
         if self._bar is None or done < self._bar.n:  # new work needs a new estimate of its pace
             self.close()
             self._bar = _bar_from(done)
@@ -115,7 +115,9 @@ class Console:
 def _bar_from(fraction: float) -> tqdm[NoReturn]:
     from tqdm import tqdm
 
-    return tqdm(total=1, initial=fraction, leave=False, dynamic_ncols=True, bar_format=" ")
+    # Room for the terminal's echo of Ctrl-C, which would wrap and leave the bar behind.
+    width = (os.get_terminal_size(sys.stderr.fileno()).columns or 80) - 4
+    return tqdm(total=1, initial=fraction, leave=False, ncols=width, nrows=24, bar_format=" ")
 
 
 Action = Callable[[argparse.Namespace, Console], None]
@@ -140,7 +142,7 @@ def exit_status_of(
         return int(Exit.INTERRUPTED)
     except BrokenPipeError:
         _abandon_stdout()
-        return int(Exit.CLOSED_PIPE)
+        return int(Exit.INTERRUPTED if console.status == Exit.INTERRUPTED else Exit.CLOSED_PIPE)
     except OSError as error:  # from flushing stdout
         _abandon_stdout()
         print(f"{program}: {error.strerror}", file=sys.stderr)
@@ -173,6 +175,8 @@ def _run(action: Action, args: argparse.Namespace, console: Console) -> None:
         action(args, console)
     except BrokenPipeError:
         raise
+    except KeyboardInterrupt:
+        console.status = Exit.INTERRUPTED
     except dlx.SearchTimeout as error:
         console.complain(f"{console.program}: {error}", Exit.TIMEOUT)
     except (OSError, ValueError, ImportError, MemoryError) as error:

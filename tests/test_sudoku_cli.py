@@ -145,6 +145,7 @@ def test_a_timeout_is_told_apart_and_the_rest_are_answered():
         (["solve", EASY, "--rules", "absent.json"], "", "absent.json"),
         (["solve", EASY, "-o", "absent/out"], "", "absent/out: No such file"),
         (["solve", EASY, "--diagonal", "--engine", "naive"], "", "naive"),
+        (["solve", EASY, "-o", "out.pdf"], "", "convert --to pdf"),
         (["convert", EASY, EASY, "--to", "dlx"], "", "one puzzle"),
         (["convert", "hello", "--to", "dlx"], "", "nothing was written"),
         (["generate", "--title", "Friday"], "", "--title is for pdf and svg"),

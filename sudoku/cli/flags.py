@@ -6,6 +6,7 @@ import dlx.engines
 from dlx.console import Action, add_count_flags, add_search_flags, natural, positive
 from sudoku.batch import CLASSIC_ENGINES
 from sudoku.cli import answering
+from sudoku.cli.outputs import SHEETS
 from sudoku.writing import FORMATS
 
 _ENGINES = (*dlx.engines.ENGINES, "lanes", *CLASSIC_ENGINES)
@@ -53,7 +54,7 @@ def generate(parser: ArgumentParser) -> Action:
     parser.add_argument("--difficulty", choices=DIFFICULTIES, help="default: any")
     parser.add_argument("--side", type=positive, metavar="N", help="default: 9")
     parser.add_argument(
-        "--format", choices=(*FORMATS, "pdf", "svg"), help="csv adds solution, clues and grade"
+        "--format", choices=(*FORMATS, *SHEETS), help="csv adds solution, clues and grade"
     )
     _add_output_and_grid(parser)
     _add_sheets(parser)
@@ -99,7 +100,7 @@ def convert(parser: ArgumentParser) -> Action:
         "--to",
         "--format",
         dest="format",
-        choices=(*FORMATS, "dlx", "pdf", "svg"),
+        choices=(*FORMATS, "dlx", *SHEETS),
         help="default: as the extension of --output, or else line",
     )
     _add_sheets(parser)

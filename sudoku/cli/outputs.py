@@ -10,6 +10,8 @@ from dlx.console import Console
 from sudoku.grid import Grid
 from sudoku.writing import write
 
+SHEETS = ("pdf", "svg")
+
 
 class _Word:
     """Takes the place of a grid that there is not, and looks the same in every format."""
@@ -28,6 +30,8 @@ class _Word:
 def chosen_format(args: Namespace, formats: Container[str]) -> str | None:
     """What the flag says, or else the extension of the output file."""
     extension = os.path.splitext(args.output or "")[1][1:].lower()
+    if not args.format and extension in SHEETS and extension not in formats:
+        raise ValueError(f"sheets come from convert and generate; try convert --to {extension}")
     return args.format or (extension if extension in formats else None)
 
 

@@ -14,7 +14,7 @@ import dlx
 from dlx.console import Console, Exit, keywords
 from sudoku.cli.answering import unchanged
 from sudoku.cli.inputs import Inputs, grid_keywords
-from sudoku.cli.outputs import chosen_format, goes_to_terminal, stream_of, write_answers
+from sudoku.cli.outputs import SHEETS, chosen_format, goes_to_terminal, stream_of, write_answers
 from sudoku.cover import to_cover
 from sudoku.grading import grade_cells
 from sudoku.grid import Grid
@@ -23,19 +23,17 @@ from sudoku.writing import FORMATS, write_dataset
 if TYPE_CHECKING:
     from sudoku.generator import Puzzle
 
-_SHEETS = ("pdf", "svg")
-
 
 def generate(args: Namespace, console: Console) -> None:
     from sudoku.generator import stream
 
     lone = args.n == 1 and goes_to_terminal(args)
-    format = chosen_format(args, (*FORMATS, *_SHEETS)) or ("grid" if lone else "line")
+    format = chosen_format(args, (*FORMATS, *SHEETS)) or ("grid" if lone else "line")
     sheets = _sheet_keywords(args, format)
     wishes = keywords(args, "seed", "symmetry", "difficulty", "clues", "side", "timeout", "threads")
     with _Harvest(args.n, console) as harvest:
         puzzles = harvest.of(stream(args.n, progress=harvest.show, **wishes, **grid_keywords(args)))
-        if format in _SHEETS:
+        if format in SHEETS:
             _write_sheets(puzzles, args, format, sheets)
             return
         with console.writing_to(args.output):
@@ -104,10 +102,10 @@ class _Harvest:
 
 
 def convert(args: Namespace, console: Console) -> None:
-    format = chosen_format(args, (*FORMATS, *_SHEETS, "dlx")) or "line"
+    format = chosen_format(args, (*FORMATS, *SHEETS, "dlx")) or "line"
     sheets = _sheet_keywords(args, format)
     inputs = Inputs(args, console, in_lots=format in FORMATS)
-    if format in _SHEETS:
+    if format in SHEETS:
         _write_sheets(_sound(inputs, console), args, format, sheets | {"timeout": args.timeout})
         return
     with console.writing_to(args.output):
@@ -140,7 +138,7 @@ def _only(grids: Iterator[Grid]) -> Grid:
 def _sheet_keywords(args: Namespace, format: str) -> dict[str, Any]:
     flags = keywords(args, "title", "per_page", "paper", "answers", "font")
     given = {name: value for name, value in flags.items() if value is not None}
-    if given and format not in _SHEETS:
+    if given and format not in SHEETS:
         flag = next(iter(given)).replace("_", "-")
         raise ValueError(f"--{flag} is for pdf and svg, but the format is {format}")
     if format == "pdf" and goes_to_terminal(args):
