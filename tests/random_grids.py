@@ -90,8 +90,10 @@ def _some_solutions(variant):
 
 def variant_and_solution(box, features, rng):
     """A variant with these features, and a solution of it unless its flags allow none."""
-    flags = {name: True for name, default in Variant._field_defaults.items() if default is False}
-    variant = Variant(box, **{name: True for name in flags if name in features})
+    if "regions" in features:
+        box = min(box), max(box)  # A jigsaw has no box, so its windows have the default shape.
+    flags = [name for name, default in Variant._field_defaults.items() if default is False]
+    variant = Variant(box, **{name: name in features for name in flags})
     side, known = variant.side, _some_solutions(variant)
     solution = relabeled(rng.choice(known), side, rng) if known else full_grid(box, rng)
     homes = [[c for c in range(side**2) if solution[c] == v] for v in range(1, side + 1)]
