@@ -114,11 +114,12 @@ def _options(lines: Iterable[str], costs: list[float]) -> Iterator[Iterable[Hash
     entry = _Entries().__getitem__
     total = 0
     for total, line in enumerate(lines, 1):
-        words = line.split()
         if "|" in line:
+            words, cost = _priced(line)
             costs += [0] * (total - 1 - len(costs))
-            costs.append(_cost([word for word in words if word[0] == "|"]))
-            words = [word for word in words if word[0] != "|"]
+            costs.append(cost)
+        else:
+            words = line.split()
         yield list(map(entry, words)) if ":" in line else words
     if costs:
         costs += [0] * (total - len(costs))
@@ -135,10 +136,19 @@ class _Entries(dict[str, Hashable]):
         return self[word]
 
 
+def _priced(line: str) -> tuple[list[str], float]:
+    """The words of an option without its costs, and their sum."""
+    items, _, rest = line.partition("|")
+    if items[-1] == " " and rest.rstrip().isdecimal():  # the usual form, quickly
+        return items.split(), int(rest)
+    words = line.split()
+    return [w for w in words if w[0] != "|"], _cost([w for w in words if w[0] == "|"])
+
+
 def _cost(words: list[str]) -> float:
     try:
         cost = sum(int(w[1:]) if w[1:].lstrip("+-").isdecimal() else float(w[1:]) for w in words)
-        if math.isfinite(cost):
+        if abs(cost) < math.inf:
             return cost
     except (ValueError, OverflowError):
         pass

@@ -73,7 +73,7 @@ def test_counts(lines, count):
         ("a / a |five", 2, "'|five'"),
         ("a / a |nan", 2, "finite"),
         ("a / a |1e308 |1e308", 2, "finite"),
-        (f"a / a |{10**400}", 2, "cost"),
+        (f"a / a |{10**400} |0.5", 2, "cost"),
     ],
 )
 def test_a_fault_is_placed(lines, line, cause):
@@ -103,7 +103,7 @@ def test_an_endless_line_is_refused():
 
 
 def test_costs_add_up_and_default_to_zero():
-    assert parsed("a / a / a |3 |-1 / a / a |.5 / a").costs == (0, 2, 0, 0.5, 0)
+    assert parsed("a / a / a |3 |-1 / a / a |.5 / a |7 / a").costs == (0, 2, 0, 0.5, 7, 0)
     assert parsed("a / a").costs is None
 
 
