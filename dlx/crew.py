@@ -83,8 +83,8 @@ class Crew:
         """The solutions in tree order. `partial` turns their number into a timeout's payload."""
         left, delivered = sys.maxsize if limit is None else min(limit, sys.maxsize), 0
         while self.pieces and left:
-            # Look ahead by no more than has been consumed, so that the first solution comes at once.
-            self.wanted = min(left, max(delivered, 2 if limit == 2 else 1))
+            # Looking ahead by no more than has been consumed gets the first solution out at once.
+            self.wanted = min(left, max(delivered, 1))
             self.work_shift(ordered=True)
             ready = self._ready()[:left]
             left, delivered = left - len(ready), delivered + len(ready)
@@ -104,7 +104,7 @@ class Crew:
         return ready
 
     def collect(self) -> list[Solution]:
-        """After a shift whose order does not matter: take all solutions, and forget ended pieces."""
+        """After an unordered shift: take all solutions, and forget the pieces that are done."""
         solutions = [solution for piece in self.pieces for solution in piece.solutions]
         self.pieces = [piece for piece in self.pieces if not piece.is_done]
         for piece in self.pieces:

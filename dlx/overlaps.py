@@ -29,10 +29,10 @@ def plan(matrix: Matrix) -> tuple[list[Run], list[Run]]:
 
 
 def _runs(lists: Iterable[tuple[Shape, list[int]]]) -> list[Run]:
-    runs = []
-    for shape, group in groupby(lists, key=lambda pair: pair[0]):
+    runs: list[Run] = []
+    for (height, width, length, is_primary), group in groupby(lists, key=lambda pair: pair[0]):
         members = [options for _, options in group]
-        runs.append((len(members), *shape, list(chain.from_iterable(members))))
+        runs.append((len(members), height, width, length, is_primary, [*chain(*members)]))
     return runs
 
 
@@ -68,7 +68,7 @@ class _SlabFinder:
         return Counter(chain.from_iterable(map(self.items_of.__getitem__, options)))
 
     def grow(self, first: int, second: int) -> tuple[list[int], list[int]]:
-        """Add items to each side until both hold the same options. Two empty lists if that fails."""
+        """Add items to each side until both hold the same options; or fail, with empty sides."""
         sides = [first], [second]
         held = set(self.columns[first]), set(self.columns[second])
         while held[0] != held[1]:

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from itertools import combinations
 
-
 from pysat.card import CardEnc, EncType
 from pysat.solvers import Solver
 

@@ -27,7 +27,7 @@ def split(matrix: Matrix, literals: Literals, n: int) -> list[Subtree]:
         if search.drain(None):
             leaves.append(part)
         room = n - len(heap) - len(leaves)
-        cuts = [(branch,) for branch in branches[:room]]
+        cuts: list[Literals] = [(branch,) for branch in branches[:room]]
         if len(branches) > room:  # the last part is whatever the others leave
             cuts[-1] = tuple(~branch for branch in branches[: room - 1])
         for index, cut in enumerate(cuts):

@@ -17,7 +17,7 @@ MAX_RESTART_SIDE = 25  # beyond it, a search from nothing hardly ever ends
 
 
 def solved_grids(layout: Layout, seed: int, first: int, count: int, watch: Watch) -> bytes:
-    """The cells of the grids numbered from `first`. Each depends on the seed and its number alone."""
+    """The grids numbered from `first`. Each depends on the seed and its number alone."""
     size = layout.side**2
     cells, status = bytearray(count * size), bytearray([PENDING]) * count
     for restart in range(RESTARTS if layout.side <= MAX_RESTART_SIDE else 0):

@@ -6,6 +6,7 @@ import operator
 import secrets
 from collections.abc import Callable, Iterator
 from hashlib import blake2b
+from typing import Any
 
 from dlx.batch import PENDING
 from dlx.errors import SearchTimeout
@@ -114,9 +115,9 @@ def stream(
         raise ValueError(f"difficulty must be one of {', '.join(DIFFICULTIES)}, not {difficulty!r}")
     orbits = _orbits(layout.side, symmetry)
     fewest, most = _clue_range(clues, layout, orbits)
-    if difficulty not in (None, "easy") and (layout.side == 4 or fewest > layout.side**2 - 4):
-        if layout.is_classic:
-            raise ValueError(f"every such puzzle is easy, so none is {difficulty}")
+    is_trivial = layout.is_classic and (layout.side == 4 or fewest > layout.side**2 - 4)
+    if is_trivial and difficulty not in (None, "easy"):
+        raise ValueError(f"every such puzzle is easy, so none is {difficulty}")
     text = secrets.token_bytes() if seed is None else hex(operator.index(seed)).encode()
     key = int.from_bytes(blake2b(text, digest_size=8).digest(), "little")
     watch = Watch("auto", timeout, threads, progress)
@@ -187,7 +188,7 @@ class _Mine:
 
     def dug(self, solved: bytes, first: int) -> bytes:
         solver, side = solver_of(self.layout), self.layout.side
-        # Left to dig freely, a large grid always ends as expert.
+        # Left to dig freely, a large grid hardly ever ends as easy or medium.
         by_grade = side > MAX_MINIMAL_SIDE and self.difficulty not in (None, "expert")
         jobs = Digging(
             solver.matrix,
@@ -246,7 +247,7 @@ def _clue_range(
         return 0, side * side
     if isinstance(clues, range) and clues.step == 1:
         clues = clues.start, clues.stop - 1
-    bounds = clues if isinstance(clues, tuple | list) else (clues, clues)
+    bounds: Any = clues if isinstance(clues, tuple | list) else (clues, clues)
     low, high = (at_least(0, bound, "clues") for bound in bounds)
     # With two values missing from the clues, they could be swapped.
     fewest = _FEWEST_CLUES.get(side, side - 1) if layout.is_classic else side - 1

@@ -17,6 +17,7 @@ from sudoku.rules import Box, Rules
 
 _STATUSES = tuple(Status)
 _ONE_PENDING = bytes([PENDING])
+_PLAIN = [(None, None, None, None), (None, 1, None, None)]
 _UNIQUE = int(Status.UNIQUE)
 
 
@@ -179,7 +180,7 @@ def _answer(
     stats: Stats | None,
 ) -> tuple[bytearray, int]:
     layout = grid.layout
-    if engine == "auto" and timeout is threads is stats is grid.marks is None:
+    if engine == "auto" and (timeout, threads, stats, grid.marks) in _PLAIN:
         # Most calls end here, sooner than a Watch could be set up.
         solver, cells, status = solver_of(layout), bytearray(grid.cells), bytearray(_ONE_PENDING)
         solver.try_quickly(CellJobs(solver.matrix, layout.side, cells, status, None, not unique))

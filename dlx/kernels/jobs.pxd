@@ -10,7 +10,7 @@ cdef enum:
 cdef class Jobs:
     cdef readonly Matrix matrix
     cdef readonly bytearray status
-    cdef readonly bint wants_first  # the first solution in tree order, even if it is not the only one
+    cdef readonly bint wants_first  # the first solution in tree order, unique or not
     cdef u8* outcome
     cdef i64 count
     cdef i64 claimed

@@ -54,6 +54,10 @@ cdef struct Experience:
     unsigned trials
 
 
+cdef inline bint is_spent(const Frame* frame) noexcept nogil:
+    return frame.next == frame.stop
+
+
 cdef inline void learn(i64* mean, i64 sample) noexcept nogil:
     mean[0] += (sample - mean[0]) // 16 if mean[0] else sample
 
@@ -71,7 +75,7 @@ cdef class Search:
     cdef u64* allowed
     cdef int* included
 
-    cdef Frame* frames
+    cdef Frame* frames  # an all-zero frame stands before the first
     cdef int depth
     cdef Block* blocks
     cdef Branch* branches
@@ -114,7 +118,7 @@ cdef class Search:
         self.included = <int*>self.pool.zeros(options, sizeof(int))
         self.allowed = <u64*>self.pool.zeros(words, sizeof(u64))
         self.solution = <u64*>self.pool.zeros(words, sizeof(u64))
-        self.frames = <Frame*>self.pool.zeros(options, sizeof(Frame))
+        self.frames = <Frame*>self.pool.zeros(options + 1, sizeof(Frame)) + 1
         self.blocks = <Block*>self.pool.zeros(3, sizeof(Block))
         self.experience = <Experience*>self.pool.zeros(matrix.n_primary + 1, sizeof(Experience))
         self.total.limbs = <u64*>self.pool.zeros(words, sizeof(u64))
@@ -190,7 +194,7 @@ cdef class Search:
                     return EXHAUSTED
                 if not self.wanted or self.buffered >= BUFFER_INTS:
                     return FOUND
-            while self.depth and self.frames[self.depth - 1].next == self.frames[self.depth - 1].stop:
+            while self.depth and is_spent(&self.frames[self.depth - 1]):
                 self.pop()
             if not self.depth:
                 return DONE
@@ -211,6 +215,7 @@ cdef class Search:
     cdef inline bint examine(self) noexcept nogil:
         """Count the current node, or push a frame for it. False if memory ran out."""
         cdef Frame* frame = &self.frames[self.depth]
+        cdef const Frame* parent = frame - 1
         cdef Outcome outcome
         cdef u64 one = 1
         if self.prices is None:
@@ -226,10 +231,10 @@ cdef class Search:
 
         frame.needy, frame.path_size = (<Kernel>self.kernel).needy, self.path.size
         frame.visits_before, frame.work_before = self.visits, self.path.work
-        frame.first = frame.next = frame.stop = (frame - 1).first + (frame - 1).n_branches if self.depth else 0
+        frame.first = frame.next = frame.stop = parent.first + parent.n_branches
         frame.n_branches, frame.snapshot_width = 0, -1
         if self.memo is not None:
-            frame.snapshot = (frame - 1).snapshot + max(0, (frame - 1).snapshot_width) if self.depth else 0
+            frame.snapshot = parent.snapshot + max(0, parent.snapshot_width)
             if self.recall(frame):
                 return True
         if (not self.listing or self.skip.width) and self.count_endgame(frame):
@@ -317,7 +322,7 @@ cdef class Search:
     # ---- Memoizing ----
 
     cdef inline bint recall(self, Frame* frame) noexcept nogil:
-        """Look the node up, if that is cheap beside its subtree or earlier hits have paid for it."""
+        """Look the node up, if that is cheap beside its subtree or earlier hits pay for it."""
         cdef const Experience* past = &self.experience[frame.needy]
         cdef int price = self.memo.lookup_work
         if past.work and past.work < 128 * price:
@@ -349,7 +354,7 @@ cdef class Search:
 
     cdef Outcome settle_within_ceiling(self, Frame* frame) noexcept nogil:
         """Settle, dropping each option that would lift the lower bound above the ceiling."""
-        cdef int k, literal, priced = (frame - 1).path_size if self.depth else 0
+        cdef int k, literal, priced = (frame - 1).path_size
         cdef i64 cost = 0, slack
         cdef Outcome outcome = DEAD
         frame.net_cost = (frame - 1).net_cost if self.depth else self.prices.base
