@@ -75,6 +75,7 @@ def solve_cells(
     cells: bytearray,
     layout: Layout,
     *,
+    unique: bool = True,
     engine: str = "auto",
     timeout: float | None = None,
     threads: int | None = None,
@@ -83,7 +84,7 @@ def solve_cells(
     """The status of each of many valid grids. The unique ones are solved in place."""
     status = bytearray([PENDING]) * (len(cells) // layout.side**2)
     with Watch(engine, timeout, threads, None, stats) as watch:
-        answer(cells, status, layout, watch)
+        answer(cells, status, layout, watch, None, unique)
     return status
 
 

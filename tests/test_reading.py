@@ -295,3 +295,10 @@ def test_public_corpora(data):
     for path in (data / "sudoku").iterdir():
         lines = [line for line in path.read_text().splitlines() if line and line[0] != "#"]
         assert list(map(str, read(path))) == [line.split(":")[0] for line in lines]
+
+
+@pytest.mark.parametrize("remains", ["", "5300"])
+def test_a_solution_does_not_stand_in_for_a_lost_first_puzzle(remains):
+    message, second = puzzles(f"{remains},{FULL}\n{LINE},{FULL}\n")
+    assert "--column" in message
+    assert second == GRID

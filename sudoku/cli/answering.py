@@ -8,11 +8,9 @@ from itertools import chain, islice
 from typing import Any
 
 from dlx import SearchTimeout
-from dlx.batch import PENDING
 from dlx.console import Console, Exit, keywords
-from dlx.watch import Watch
 from sudoku import solving
-from sudoku.batch import answer, solve_cells
+from sudoku.batch import solve_cells
 from sudoku.cli.inputs import Inputs, Lot, Single
 from sudoku.cli.outputs import chosen_format, goes_to_terminal, write_answers
 from sudoku.errors import Conflict, Malformed, PuzzleError, Status, Unsolvable
@@ -52,7 +50,7 @@ def solve(args: Namespace, console: Console) -> None:
         return chain([first], solutions)
 
     def solutions_of(lot: Lot) -> tuple[Answers, bytearray]:
-        status = (_solve_in_place if args.unique else _solve_anyhow)(lot, search)
+        status = _solve_in_place(lot, search | {"unique": args.unique})
         return _grids_or_words(lot, status, format), status
 
     one = all_solutions if listing else any_solution
@@ -140,26 +138,14 @@ def _solve_in_place(lot: Lot, search: dict[str, Any]) -> bytearray:
     return solve_cells(lot.cells, lot.layout, **search)
 
 
-def _solve_anyhow(lot: Lot, search: dict[str, Any]) -> bytearray:
-    """Like `_solve_in_place`, but any solution will do."""
-    status = _all(PENDING, lot)
-    with Watch(**search) as watch:
-        answer(lot.cells, status, lot.layout, watch, unique=False)
-    return status
-
-
 def unchanged(inputs: Inputs, console: Console, format: str) -> Iterator[Grid | str]:
     """The puzzles themselves as the answers."""
 
     def many(lot: Lot) -> tuple[Answers, bytearray]:
-        status = _all(Status.UNIQUE, lot)
+        status = bytearray([Status.UNIQUE]) * len(lot.lines)
         return _grids_or_words(lot, status, format), status
 
     return _answers_to(inputs, console, lambda grid: [grid], many)
-
-
-def _all(status: int, lot: Lot) -> bytearray:
-    return bytearray([status]) * len(lot.lines)
 
 
 def _answers_to(

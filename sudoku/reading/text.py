@@ -196,6 +196,9 @@ class TextReader:
             word = known.field(text)  # a solution must not stand in for its lost puzzle
         elif remains := lines.cell_trace(text, besides=set(words)):
             word = remains
+        elif found and found.number:
+            doubt = "may be the solution of a lost puzzle; if not, pick it with --column"
+            return Entry(line, Malformed(f"the full grid in column {found.number + 1} {doubt}"))
         return self._one_line(line, word)
 
     def _one_line(self, line: int, word: str) -> Entry:
