@@ -118,7 +118,8 @@ class Crew:
             if ordered and self.seconds >= self.regroup_at:
                 self._regroup()
             self._divide(threads, ordered)
-        runnable = self._runnable(ordered)
+        if not (runnable := self._runnable(ordered)):
+            return
         queue = deque(sorted(runnable, key=lambda piece: piece.search is None))
         seconds = SOLO_SECONDS if self.seconds < SOLO_SECONDS else SHIFT_SECONDS
         shift = Shift(min(seconds, self.watch.seconds_left))

@@ -256,3 +256,9 @@ print(sudoku.generate(60, seed=1), sudoku.generate(1, seed=1, side=16))
 """
     assert python(code, DLX_CPU="baseline") == python(code, DLX_CPU="")
     assert python("import dlx; print(dlx.cpu_build)", DLX_CPU="baseline") == "baseline\n"
+
+
+def test_regrouping_may_leave_nothing_to_do(hasty):
+    for size in range(1, 30):
+        problem = dlx.Problem([["a"]] * size)
+        assert list(problem.solutions(threads=2)) == [(label,) for label in range(size)]

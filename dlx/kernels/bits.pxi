@@ -233,7 +233,7 @@ cdef class Bits(Kernel):
         cdef const Table* table = self.level.table
         cdef const int* room = room_of(self.level, words)
         cdef const u64* live = self.level.live
-        cdef int column, w, item, need, degree, best = -1, smallest = INT_MAX, needy = 0
+        cdef int column = 0, w, item, need, degree, best = -1, smallest = INT_MAX, needy = 0
         for column in range(table.first_bounded, table.first_other):
             item = table.name[column]
             need = room[column] - self.matrix.high[item] + self.matrix.low[item]

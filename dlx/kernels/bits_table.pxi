@@ -59,8 +59,8 @@ cdef inline int place_of(const Table* table, int name) noexcept nogil:
 
 cdef int code_length(int n_colors) noexcept:
     """The fewest columns whose halves give each color a code of its own."""
-    cdef int length = 1
-    cdef i64 codes = 1
+    cdef int length = 2  # even a lone color must fire something, to kill uncolored uses
+    cdef i64 codes = 2
     while codes < n_colors:
         length += 1
         codes = codes * 2 if length % 2 == 0 else codes * length // (length // 2 + 1)

@@ -141,7 +141,7 @@ cdef class Lanes:
         for k in range(64 * words):
             rows[k].forced &= stale
         store(self.fresh, splat(0))
-        verdict.dead = splat(0)
+        verdict.dead = verdict.open = verdict.moved = splat(0)
         for k in range(SWEEPS):
             if k:
                 apply_overlaps(rows, self.chooser.slabs)
