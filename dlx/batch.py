@@ -22,8 +22,9 @@ if TYPE_CHECKING:
 
 PENDING = 255
 MIN_LANE_JOBS = 48  # fewer leave too many lanes empty
-MAX_LANE_ITEM = 32  # options an item on average; `bits` is faster on denser matrices
+MAX_LANE_LENGTH = 32  # options an item on average; `bits` is faster on denser matrices
 MAX_LANE_OPTIONS = 1 << 20
+MAX_LANE_ITEMS = 1 << 16
 LANE_GUESSES = 4096
 
 
@@ -52,9 +53,12 @@ class Solver:
         # Visits that take a few milliseconds. A job that needs more gets a search of its own.
         self.patience = max(matrix.n_primary, 10_000_000 // (200 + 4 * matrix.n_items))
         self.fits_lanes = not (
-            matrix.is_colored or matrix.is_bounded or matrix.n_options > MAX_LANE_OPTIONS
+            matrix.is_colored
+            or matrix.is_bounded
+            or matrix.n_options > MAX_LANE_OPTIONS
+            or matrix.n_primary > MAX_LANE_ITEMS
         )
-        self.suits_lanes = self.fits_lanes and matrix.n_entries <= MAX_LANE_ITEM * matrix.n_items
+        self.suits_lanes = self.fits_lanes and matrix.n_entries <= MAX_LANE_LENGTH * matrix.n_items
 
     def try_quickly(self, jobs: Jobs) -> None:
         """Answer a single job with the least overhead, or mark it TIMEOUT if it is stubborn."""
@@ -69,7 +73,8 @@ class Solver:
             raise ValueError("engine 'lanes' cannot pick one of several solutions")
         if watch.engine == "lanes" and not self.fits_lanes:
             raise ValueError(
-                f"engine 'lanes' cannot do colors, bounds or over {MAX_LANE_OPTIONS:,} options"
+                f"engine 'lanes' cannot do colors, bounds, over {MAX_LANE_OPTIONS:,} options "
+                f"or over {MAX_LANE_ITEMS:,} primary items"
             )
         engine = "auto" if watch.engine == "lanes" else watch.engine
         # Lanes report a solution only once they know it to be the only one.
@@ -118,11 +123,11 @@ class Solver:
             return self.idle[engine].pop()
         except IndexError:
             if engine == "lanes":
-                return Lanes(self.matrix, *self._plan)
+                return Lanes(self.matrix, self._plan)
             return Search(*kernels(self.matrix, engine))
 
     @cached_property
-    def _plan(self) -> tuple[list[Run], list[Run]]:
+    def _plan(self) -> list[Run]:
         from dlx.overlaps import plan
 
         return plan(self.matrix)

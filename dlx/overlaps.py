@@ -5,7 +5,7 @@ That rule is cheapest on a *slab*: a set of options that two families of items b
 that they form a grid of groups. (In Sudoku, one digit's three rows and three boxes in a band.)
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain, groupby
 
@@ -15,24 +15,32 @@ MAX_SLAB = 16  # items on each side
 MAX_LENGTH = 64  # longer items seldom shrink into one group
 MAX_PADDING = 6  # slots for each option
 
-Shape = tuple[int, int, int, bool]  # height, width, length, is_primary
-Run = tuple[int, int, int, int, bool, list[int]]  # count, shape, options
+PRIMARY, SECONDARY, SLAB = range(3)
+
+Shape = tuple[int, int, int, int]  # height, width, length, kind
+Run = tuple[int, int, int, int, int, list[int]]  # count, shape, options
 
 
-def plan(matrix: Matrix) -> tuple[list[Run], list[Run]]:
-    """The runs of items and the runs of slabs."""
+def plan(matrix: Matrix) -> list[Run]:
+    """The items and slabs in the order of a sweep, as runs of one shape.
+
+    Slabs that share items stay together, just before those items, which keeps their options cached.
+    """
     columns = [matrix.options_of(item) for item in range(matrix.n_items)]
     primary, secondary = columns[: matrix.n_primary], columns[matrix.n_primary :]
-    items = [((1, 1, len(column), True), column) for column in primary]
-    items += sorted(((1, 1, len(c), False), c) for c in secondary if len(c) > 1)
-    return _runs(items), _runs(_SlabFinder(primary, matrix.n_options).slabs())
-
-
-def _runs(lists: Iterable[tuple[Shape, list[int]]]) -> list[Run]:
+    slabs_before: dict[int, list[tuple[Shape, list[int]]]] = defaultdict(list)
+    first = last = -1
+    for items, shape, options in _SlabFinder(primary, matrix.n_options).slabs():
+        first, last = first if min(items) <= last else min(items), max(last, *items)
+        slabs_before[first].append((shape, options))
+    lists = []
+    for item, column in enumerate(primary):
+        lists += [*slabs_before.get(item, ()), ((1, 1, len(column), PRIMARY), column)]
+    lists += sorted(((1, 1, len(c), SECONDARY), c) for c in secondary if len(c) > 1)
     runs: list[Run] = []
-    for (height, width, length, is_primary), group in groupby(lists, key=lambda pair: pair[0]):
+    for (height, width, length, kind), group in groupby(lists, key=lambda pair: pair[0]):
         members = [options for _, options in group]
-        runs.append((len(members), height, width, length, is_primary, [*chain(*members)]))
+        runs.append((len(members), height, width, length, kind, [*chain(*members)]))
     return runs
 
 
@@ -45,8 +53,8 @@ class _SlabFinder:
                 self.items_of[option].append(item)
         self.dead_option = n_options
 
-    def slabs(self) -> Iterator[tuple[Shape, list[int]]]:
-        """Each slab as its groups row by row, padded with the dead option to one length."""
+    def slabs(self) -> Iterator[tuple[list[int], Shape, list[int]]]:
+        """Each slab's items, and its groups row by row, padded with the dead option."""
         seen: set[tuple[int, int]] = set()
         slots_left = MAX_PADDING * sum(map(len, self.columns))
         for first, column in enumerate(self.columns):
@@ -59,7 +67,7 @@ class _SlabFinder:
                 length = max(map(len, groups), default=0)
                 if 0 < length * len(groups) <= MAX_PADDING * sum(map(len, groups)):
                     padded = [o for g in groups for o in g + [self.dead_option] * (length - len(g))]
-                    yield (len(rows), len(columns), length, True), padded
+                    yield rows + columns, (len(rows), len(columns), length, SLAB), padded
                 slots_left -= len(column) + length * len(groups)
                 if slots_left < 0:
                     return

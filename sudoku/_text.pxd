@@ -2,6 +2,10 @@
 
 from libc.stdint cimport uint8_t
 
+from dlx.kernels.primitives cimport (
+    VEC_BYTES, any_bit, equal_bytes, load, max_bytes, splat_byte, store, vec,
+)
+
 cdef enum:
     INVALID = 255
 
@@ -9,15 +13,16 @@ cdef enum:
 cdef inline bint decode_digits(
     const uint8_t* text, uint8_t* cells, Py_ssize_t size, uint8_t side
 ) noexcept nogil:
-    """Digits and dots only. There is no branch and no lookup, so that the loop is vectorized."""
-    cdef uint8_t value, largest = 0
-    cdef Py_ssize_t i
-    for i in range(size):
-        value = text[i] - <uint8_t>b"0"
-        value = 0 if text[i] == b"." else value
-        cells[i] = value
-        largest = max(largest, value)
-    return largest <= side
+    """Digits and dots only, a vector at a time; the last overlaps. `size` is at least 16."""
+    cdef vec characters, values, largest = splat_byte(side)
+    cdef Py_ssize_t at = -VEC_BYTES
+    while at < size - VEC_BYTES:
+        at = min(at + VEC_BYTES, size - VEC_BYTES)
+        characters = load(text + at)
+        values = (characters ^ splat_byte(b"0")) & ~equal_bytes(characters, splat_byte(b"."))
+        store(cells + at, values)
+        largest = max_bytes(largest, values)
+    return not any_bit(largest ^ splat_byte(side))
 
 
 cdef inline bint decode_symbols(

@@ -15,7 +15,7 @@ from dlx.kernels.memory cimport Block, Pool
 from dlx.kernels.primitives cimport (
     VEC_BYTES, VEC_WORDS, add_bytes, any_bit, bit, byte_signs, clear_bit, equal_bytes, has_bit,
     i64, list_bits, load, lowest_bit, max_bytes, min_bytes, popcount, set_bit, splat, splat_byte,
-    store, subtract_bytes, u8, u64, vec, words_for,
+    saturating_add, store, subtract_bytes, u8, u64, vec, words_for,
 )
 
 include "lanes_sweep.pxi"
@@ -23,12 +23,8 @@ include "lanes_choice.pxi"
 
 cdef enum:
     CLAIM = 32  # jobs at a time, so that threads seldom share a cache line
-
-cdef int SWEEPS = 3
-cdef int MIN_FILL = 12
-def tune(a, b):
-    global SWEEPS, MIN_FILL
-    SWEEPS, MIN_FILL = a, b
+    SWEEPS = 3  # in a round
+    MIN_FILL = VEC_BYTES * 5 // 8  # fewer stalled lanes wait for the next round's pass
 
 
 cdef struct Task:
@@ -50,7 +46,7 @@ cdef struct Lane:
 
 @cython.final
 cdef class Lanes:
-    """`items` and `slabs` are runs of (count, height, width, length, is_primary, options)."""
+    """`runs` comes from dlx.overlaps.plan."""
 
     cdef Matrix matrix
     cdef Pool pool
@@ -70,12 +66,13 @@ cdef class Lanes:
     cdef int n_spare_tasks
     cdef u64 busy[VEC_WORDS]
     cdef u64 fresh[VEC_WORDS]  # lanes whose `forced` bits belong to another node
+    cdef double recent_guesses, recent_failures
     cdef i64 next_job, last_job
     cdef int patience
     cdef readonly i64 nodes
     cdef readonly i64 rounds, passes
 
-    def __cinit__(self, Matrix matrix not None, items, slabs):
+    def __cinit__(self, Matrix matrix not None, runs):
         cdef int k
         self.matrix, self.pool = matrix, Pool()
         self.words = words_for(matrix.n_options + 1)  # slabs are padded with one dead option
@@ -93,10 +90,10 @@ cdef class Lanes:
             self.spare_tasks[k] = self.tasks + k
         self.n_spare_tasks = LANES
         self.chooser = Chooser(
-            matrix.n_options + 1, self.rows, self.compile(items), self.compile(slabs),
+            matrix.n_options + 1, self.rows, self.compile(runs),
             <vec*>self.pool.zeros(matrix.n_options + 1, sizeof(vec)),
             <Size*>self.pool.zeros(matrix.n_primary, sizeof(Size)),
-            <Score*>self.pool.zeros(matrix.n_options + 1, sizeof(Score)),
+            <vec*>self.pool.zeros(matrix.n_options + 1, sizeof(vec)),
         )
         self.round_work = 10000 + 20 * <i64>matrix.n_entries
 
@@ -104,11 +101,11 @@ cdef class Lanes:
         cdef Run* compiled = <Run*>self.pool.zeros(len(runs) + 1, sizeof(Run))
         cdef unsigned* offsets
         cdef Py_ssize_t index, k
-        for index, (count, height, width, length, is_primary, options) in enumerate(runs):
+        for index, (count, height, width, length, kind, options) in enumerate(runs):
             offsets = <unsigned*>self.pool.zeros(len(options), sizeof(unsigned))
             for k in range(len(options)):
-                offsets[k] = <unsigned>options[k] * sizeof(Row)
-            compiled[index] = Run(count, height, width, length, is_primary, offsets)
+                offsets[k] = <unsigned>options[k] * sizeof(vec)
+            compiled[index] = Run(count, height, width, length, kind, offsets)
         return compiled
 
     def serve(self, Jobs jobs not None, i64 work, int patience):
@@ -138,19 +135,50 @@ cdef class Lanes:
         cdef Row* rows = self.rows
         for w in range(words):
             transpose(&rows[64 * w].live, 2, self.bitsets + w, words)
-        for k in range(64 * words):
-            rows[k].forced &= stale
+            for k in range(64 * w, 64 * w + 64):
+                rows[k].forced &= stale
         store(self.fresh, splat(0))
         verdict.dead = verdict.open = verdict.moved = splat(0)
         for k in range(SWEEPS):
-            if k:
-                apply_overlaps(rows, self.chooser.slabs)
-            sweep(rows, self.chooser.items, self.scratch, &verdict)
+            sweep(rows, self.chooser.runs, k == 1, self.scratch, &verdict)
         for w in range(words):
             transpose(self.bitsets + w, words, &rows[64 * w].live, 2)
         self.rounds += 1
         self.close_leaves(jobs, &verdict)
-        return self.branch(jobs, load(self.busy) & ~load(self.fresh) & ~verdict.moved)
+        cdef vec stalled = load(self.busy) & ~load(self.fresh) & ~verdict.moved
+        cdef i64 nodes = self.nodes
+        # Where few guesses turn out wrong, as with many solutions, a good choice gains nothing.
+        cdef bint is_hasty = 2 * self.recent_failures < self.recent_guesses
+        if is_hasty and not self.branch_hastily(&stalled) or not self.branch(jobs, stalled):
+            return False
+        self.recent_guesses = 0.9 * (self.recent_guesses + self.nodes - nodes)
+        self.recent_failures *= 0.9
+        return True
+
+    cdef bint branch_hastily(self, vec* seeking) noexcept nogil:
+        """Branch on the first item with two options. Lanes that have none stay in `seeking`."""
+        cdef const Run* run = self.chooser.runs
+        cdef u64 lanes[VEC_WORDS]
+        cdef int listed[LANES]
+        cdef Size size
+        cdef int k, index, item = 0
+        while run.count and any_bit(seeking[0]):
+            for index in range(run.count if run.kind == PRIMARY else 0):
+                if run.length == 9:
+                    size = measure(self.rows, run.options + index * 9, 9)
+                else:
+                    size = measure(self.rows, run.options + index * run.length, run.length)
+                if any_bit(size.pair & seeking[0]):
+                    store(lanes, size.pair & seeking[0])
+                    seeking[0] &= ~size.pair
+                    for k in range(list_bits(lanes, VEC_WORDS, listed)):
+                        if not self.guess(listed[k], item):
+                            return False
+                    if not any_bit(seeking[0]):
+                        break
+                item += 1
+            run += 1
+        return True
 
     # ---- One lane's bitset ----
 
@@ -180,7 +208,7 @@ cdef class Lanes:
         cdef u64 dead[VEC_WORDS]
         cdef u64 leaves[VEC_WORDS]
         cdef int listed[LANES]
-        cdef int k, lane
+        cdef int k, lane, failures = 0
         cdef Task* task
         store(dead, verdict.dead)
         store(leaves, load(self.busy) & (verdict.dead | ~verdict.open))
@@ -189,7 +217,9 @@ cdef class Lanes:
             task = self.lanes[lane].task
             if not has_bit(self.busy, lane):
                 continue
-            if not has_bit(dead, lane):
+            if has_bit(dead, lane):
+                failures += task.guesses > 0
+            else:
                 task.solutions += 1
                 if task.solutions == jobs.limit(task.job):
                     self.finish(jobs, lane, task.solutions)
@@ -205,6 +235,7 @@ cdef class Lanes:
                 if task.solutions:
                     jobs.store(task.job, task.solution)
                 self.finish(jobs, lane, task.solutions)
+        self.recent_failures += failures
 
     cdef inline void finish(self, Jobs jobs, int lane, int status) noexcept nogil:
         cdef Task* task = self.lanes[lane].task
@@ -224,20 +255,20 @@ cdef class Lanes:
         cdef Best best
         cdef vec chosen
         cdef u8 bits[VEC_BYTES]
-        cdef u8 item[3][VEC_BYTES]
+        cdef u8 item[2][VEC_BYTES]
         cdef u64 bytes_
         cdef int k, lane
         cdef bint first = True
         while True:
             chosen = stalled & ~subtract_bytes(stalled, splat_byte(1))
             bytes_ = byte_signs(~equal_bytes(chosen, splat(0)))
-            if not bytes_ or not first and popcount(bytes_) * 32 < MIN_FILL * VEC_BYTES and self.next_job < jobs.count:
+            if popcount(bytes_) < (1 if first or self.next_job >= jobs.count else MIN_FILL):
                 return True
             if first:
                 measure_items(&self.chooser)
             first = False
             self.passes += 1
-            choose(&self.chooser, chosen, &best)
+            choose(self.chooser, chosen, &best)
             stalled ^= chosen
             store(bits, chosen)
             memcpy(item, best.item, sizeof(item))
@@ -247,25 +278,28 @@ cdef class Lanes:
                 lane = 8 * k + lowest_bit(bits[k])
                 if not has_bit(self.busy, lane):
                     continue
-                if not self.guess(lane, item[0][k] | item[1][k] << 8 | item[2][k] << 16):
+                if not self.guess(lane, item[0][k] | item[1][k] << 8):
                     return False
                 if self.lanes[lane].task.guesses > self.patience:
                     self.finish(jobs, lane, DEFERRED)
 
     cdef inline bint guess(self, int lane, int item) noexcept nogil:
-        """Force the item's first live option, and stack the branch without it."""
+        """Force the item's last live option, and stack the branch without it."""
         cdef Lane* state = &self.lanes[lane]
         cdef size_t size = <size_t>(state.top + 1) * self.words * 8
         if size >= state.stack.size and not self.pool.reserve(&state.stack, size):
             return False
         cdef u64* other = self.stacked(lane, state.top)
-        cdef int k, option = -1, count = 0
-        self.read(lane, other)
+        cdef const u64* words = self.words_of(lane)
+        cdef int k, rival, is_live, option = 0, count = 0
         for k in range(self.matrix.column_start[item], self.matrix.column_start[item + 1]):
-            option = self.matrix.column[k] if has_bit(other, self.matrix.column[k]) else option
-            count += has_bit(other, self.matrix.column[k])
+            rival = self.matrix.column[k]
+            is_live = words[(rival >> 6) * VEC_WORDS] >> (rival & 63) & 1
+            option = max(option, rival * is_live)
+            count += is_live
         if count < 2:  # the last sweep has left something to deduce
             return True
+        self.read(lane, other)
         clear_bit(other, option)
         set_bit(<u64*>&self.rows[option].forced, lane)
         state.top += 1

@@ -1,13 +1,11 @@
 # Where a stalled lane branches: on the item with two live options that kills the most on both
-# sides. A victim counts twice if it lies in such an item itself, since its death forces an option.
+# sides. A victim weighs double if it lies in such an item itself, since its death forces an option.
 #
-# Scores are bytes, so a pass serves one of the eight lanes that share each byte of a vector.
-# They saturate, which can spoil a choice but never an answer.
-
-cdef struct Score:
-    vec weight  # 0 if the option is dead
-    vec victims
-
+# A score is a byte, so a pass serves one of the eight lanes that share each byte of a vector:
+#
+#   bits 7-2: the weight of the option's victims    bits 1-0: its own weight, 0 if it is dead
+#
+# The sums may overflow, which can spoil a choice but never an answer.
 
 cdef struct Size:
     vec pair  # the item has exactly two live options
@@ -17,134 +15,134 @@ cdef struct Size:
 cdef struct Chooser:
     int n_options
     const Row* rows
-    const Run* items
-    const Run* slabs
+    const Run* runs
     vec* paired  # for each option: it lies in an item with two live options
     Size* sizes
-    Score* scores
+    vec* scores
 
 
 cdef struct Best:
     vec key
-    vec item[3]  # the item's number, a byte at a time
+    vec item[2]  # the item's number, a byte at a time
 
 
-cdef inline Score* score_at(const void* scores, unsigned offset) noexcept nogil:
-    return <Score*>(<char*>scores + offset)
-
-
-cdef inline void measure_run(Chooser chooser, const Run* run, int length, Size* size) noexcept nogil:
-    cdef const unsigned* options = run.options
-    cdef vec live, once, twice, thrice
-    cdef int item, k
-    for item in range(run.count):
-        once = twice = thrice = splat(0)
-        for k in range(length):
-            live = row_at(chooser.rows, options[k]).live
-            thrice |= twice & live
-            twice |= once & live
-            once |= live
-        size[item].pair, size[item].open = twice & ~thrice, twice
-        for k in range(length):
-            (<vec*>(<char*>chooser.paired + options[k] // 2))[0] |= twice & ~thrice
-        options += length
-
-
-cdef void measure_items(const Chooser* chooser) noexcept nogil:
-    cdef const Run* run = chooser.items
-    cdef Size* size = chooser.sizes
-    memset(chooser.paired, 0, chooser.n_options * sizeof(vec))
-    while run.count and run.is_primary:
-        if run.length == 9:
-            measure_run(chooser[0], run, 9, size)
-        else:
-            measure_run(chooser[0], run, run.length, size)
-        size += run.count
-        run += 1
-
-
-cdef inline void tally_run(Score* scores, const Run* run, int length, bint shared) noexcept nogil:
-    """Credit each option with the weight in its item; take back what two items share."""
-    cdef const unsigned* options = run.options
-    cdef vec total
-    cdef Score* score
-    cdef int _, k
-    for _ in range(run.count * run.height * run.width):
-        total = splat(0)
-        for k in range(length):
-            total = add_bytes(total, score_at(scores, options[k]).weight)
-        for k in range(length):
-            score = score_at(scores, options[k])
-            score.victims = (
-                subtract_bytes(score.victims, total) if shared else add_bytes(score.victims, total)
-            )
-        options += length
+cdef inline vec* vec_at(vec* vectors, unsigned offset) noexcept nogil:
+    return <vec*>(<char*>vectors + offset)
 
 
 cdef inline vec flag(vec bits, vec chosen) noexcept nogil:
     return equal_bytes(bits & chosen, chosen)
 
 
+cdef inline Size measure(const Row* rows, const unsigned* options, int length) noexcept nogil:
+    cdef vec live, once = splat(0), twice = once, thrice = once
+    cdef Size size
+    cdef int k
+    for k in range(length):
+        live = row_at(rows, options[k]).live
+        thrice |= twice & live
+        twice |= once & live
+        once |= live
+    size.pair, size.open = twice & ~thrice, twice
+    return size
+
+
+cdef inline void measure_run(Chooser chooser, Run run, int length, Size* sizes) noexcept nogil:
+    cdef Size size
+    cdef int item, k
+    for item in range(run.count):
+        sizes[item] = size = measure(chooser.rows, run.options, length)
+        for k in range(length):
+            vec_at(chooser.paired, run.options[k])[0] |= size.pair
+        run.options += length
+
+
+cdef void measure_items(const Chooser* chooser) noexcept nogil:
+    cdef const Run* run = chooser.runs
+    cdef Size* sizes = chooser.sizes
+    memset(chooser.paired, 0, chooser.n_options * sizeof(vec))
+    while run.count:
+        if run.kind == PRIMARY:
+            if run.length == 9:
+                measure_run(chooser[0], run[0], 9, sizes)
+            else:
+                measure_run(chooser[0], run[0], run.length, sizes)
+            sizes += run.count
+        run += 1
+
+
+cdef inline void tally_run(vec* scores, Run run, int length, bint shared) noexcept nogil:
+    """Credit each option with the weight in its item; take back what two items share."""
+    cdef vec total
+    cdef vec* score
+    cdef int _, k
+    for _ in range(run.count * run.height * run.width):
+        total = splat(0)
+        for k in range(length):
+            total = add_bytes(total, vec_at(scores, run.options[k])[0] & splat_byte(3))
+        total = total << 2 & splat_byte(0xfc)
+        for k in range(length):
+            score = vec_at(scores, run.options[k])
+            score[0] = subtract_bytes(score[0], total) if shared else add_bytes(score[0], total)
+        run.options += length
+
+
 cdef inline void rank_run(
-    Score* scores, const Run* run, int length, const Size* size, int first, vec chosen, Best* best
+    vec* scores, Run run, int length, const Size* sizes, int first, vec chosen, Best* best
 ) noexcept nogil:
-    cdef const unsigned* options = run.options
     cdef vec total, most, victims, key, keep
     cdef Best so_far = best[0]
     cdef int item, k
-    for item in range(run.count):
+    for item in range(first, first + run.count):
         total = most = splat(0)
         for k in range(length):
-            victims = score_at(scores, options[k]).victims
-            total = add_bytes(total, victims)
+            victims = vec_at(scores, run.options[k])[0]
+            total = saturating_add(total, victims)
             most = max_bytes(most, victims)
-        # With the weaker side counted twice, this ranks much like the product of the two.
+        # With the weaker side counted twice, pairs rank much as by the product of their sides.
+        # Below them all come the longer items, the smallest first.
         key = add_bytes(add_bytes(total, subtract_bytes(total, most)), splat_byte(64))
-        keep = flag(size[item].pair, chosen)
-        key = key & keep | max_bytes(splat_byte(1), ~total >> 2 & splat_byte(63)) & ~keep
-        key &= flag(size[item].open, chosen)
+        keep = flag(sizes[item].pair, chosen)
+        key = key & keep | (~total >> 2 & splat_byte(63) | splat_byte(1)) & ~keep
+        key &= flag(sizes[item].open, chosen)
         keep = equal_bytes(max_bytes(key, so_far.key), so_far.key)
         so_far.key = max_bytes(key, so_far.key)
-        for k in range(3):
-            so_far.item[k] = so_far.item[k] & keep | splat_byte((first + item) >> 8 * k) & ~keep
-        options += length
+        for k in range(2):
+            so_far.item[k] = so_far.item[k] & keep | splat_byte(item >> 8 * k) & ~keep
+        run.options += length
     best[0] = so_far
 
 
-cdef void choose(const Chooser* chooser, vec chosen, Best* best) noexcept nogil:
+cdef void choose(Chooser chooser, vec chosen, Best* best) noexcept nogil:
     """Find the best item for the lane whose bit is set in each byte of `chosen`."""
-    cdef Score* scores = chooser.scores
-    cdef const Row* rows = chooser.rows
-    cdef const vec* paired = chooser.paired
-    cdef const Run* run = chooser.items
-    cdef vec one = splat_byte(1)
-    cdef int option, first = 0, n_options = chooser.n_options
-    for option in range(n_options):
-        scores[option].weight = flag(rows[option].live, chosen) & add_bytes(
-            one, min_bytes(paired[option] & chosen, one)
-        )
-        scores[option].victims = splat(0)
+    cdef vec* scores = chooser.scores
+    cdef const Run* run = chooser.runs
+    cdef vec score, one = splat_byte(1)
+    cdef int option, first = 0
+    for option in range(chooser.n_options):
+        score = subtract_bytes(one, flag(chooser.paired[option], chosen))
+        scores[option] = score & flag(chooser.rows[option].live, chosen)
     while run.count:
-        if run.length == 9:
-            tally_run(scores, run, 9, False)
+        if run.kind == SLAB:
+            if run.length == 3:
+                tally_run(scores, run[0], 3, True)
+            else:
+                tally_run(scores, run[0], run.length, True)
+        elif run.length == 9:
+            tally_run(scores, run[0], 9, False)
         else:
-            tally_run(scores, run, run.length, False)
+            tally_run(scores, run[0], run.length, False)
         run += 1
-    run = chooser.slabs
-    while run.count:
-        if run.length == 3:
-            tally_run(scores, run, 3, True)
-        else:
-            tally_run(scores, run, run.length, True)
-        run += 1
-    for option in range(n_options):
-        scores[option].victims &= flag(rows[option].live, chosen)
-    run = chooser.items
+    for option in range(chooser.n_options):  # from here on, only the victims of live options
+        score = scores[option]
+        scores[option] = score >> 2 & splat_byte(63) & ~equal_bytes(score & splat_byte(3), splat(0))
+    run = chooser.runs
     memset(best, 0, sizeof(Best))
-    while run.count and run.is_primary:
-        if run.length == 9:
-            rank_run(scores, run, 9, chooser.sizes + first, first, chosen, best)
-        else:
-            rank_run(scores, run, run.length, chooser.sizes + first, first, chosen, best)
-        first += run.count
+    while run.count:
+        if run.kind == PRIMARY:
+            if run.length == 9:
+                rank_run(scores, run[0], 9, chooser.sizes, first, chosen, best)
+            else:
+                rank_run(scores, run[0], run.length, chooser.sizes, first, chosen, best)
+            first += run.count
         run += 1

@@ -12,14 +12,20 @@ cdef struct Row:
     vec forced
 
 
+cdef enum Kind:  # as in overlaps.py
+    PRIMARY
+    SECONDARY
+    SLAB
+
+
 cdef struct Run:
     # Consecutive lists of one shape: items (1 x 1 x length) or slabs.
     int count
     int height
     int width
     int length
-    bint is_primary
-    const unsigned* options  # each as its row's offset in bytes
+    Kind kind
+    const unsigned* options  # each multiplied by the size of a vector
 
 
 cdef struct Verdict:
@@ -29,7 +35,7 @@ cdef struct Verdict:
 
 
 cdef inline Row* row_at(const void* rows, unsigned offset) noexcept nogil:
-    return <Row*>(<char*>rows + offset)
+    return <Row*>(<char*>rows + 2 * <size_t>offset)
 
 
 cdef inline void sweep_run(
@@ -89,26 +95,6 @@ cdef inline void sweep_secondary_run(
     verdict.moved |= killed
 
 
-cdef void sweep(Row* rows, const Run* run, vec* scratch, Verdict* verdict) noexcept nogil:
-    """Visit each item once. Secondary items come last, so they check every forced option."""
-    verdict.open = verdict.moved = splat(0)
-    while run.count:
-        if not run.is_primary:
-            if run.length == 2:
-                sweep_secondary_run(rows, run, 2, verdict)
-            else:
-                sweep_secondary_run(rows, run, run.length, verdict)
-        elif run.length == 9:
-            sweep_run(rows, run, 9, scratch, verdict)
-        elif run.length == 4:
-            sweep_run(rows, run, 4, scratch, verdict)
-        elif run.length == 6:
-            sweep_run(rows, run, 6, scratch, verdict)
-        else:
-            sweep_run(rows, run, run.length, scratch, verdict)
-        run += 1
-
-
 cdef inline void others(vec* result, const vec* terms, int count, int stride) noexcept nogil:
     """result[k] = the OR of all terms but the k-th."""
     cdef int k
@@ -154,12 +140,31 @@ cdef inline void overlap_run(
         options += height * width * length
 
 
-cdef void apply_overlaps(Row* rows, const Run* run) noexcept nogil:
+cdef void sweep(
+    Row* rows, const Run* run, bint with_slabs, vec* scratch, Verdict* verdict
+) noexcept nogil:
+    """Visit each item once. Secondary items come last, so they check every forced option."""
+    verdict.open = verdict.moved = splat(0)
     while run.count:
-        if run.height == run.width == run.length == 3:
-            overlap_run(rows, run, 3, 3, 3)
-        else:
-            overlap_run(rows, run, run.height, run.width, run.length)
+        if run.kind == PRIMARY:
+            if run.length == 9:
+                sweep_run(rows, run, 9, scratch, verdict)
+            elif run.length == 4:
+                sweep_run(rows, run, 4, scratch, verdict)
+            elif run.length == 6:
+                sweep_run(rows, run, 6, scratch, verdict)
+            else:
+                sweep_run(rows, run, run.length, scratch, verdict)
+        elif run.kind == SECONDARY:
+            if run.length == 2:
+                sweep_secondary_run(rows, run, 2, verdict)
+            else:
+                sweep_secondary_run(rows, run, run.length, verdict)
+        elif with_slabs:
+            if run.height == run.width == run.length == 3:
+                overlap_run(rows, run, 3, 3, 3)
+            else:
+                overlap_run(rows, run, run.height, run.width, run.length)
         run += 1
 
 

@@ -83,8 +83,8 @@ cdef class Memo:
     cdef bint make_room(self, size_t words) noexcept nogil:
         """Grow while the cap and the system allow it, and evict after that."""
         cdef size_t n_slots = self.n_slots, capacity = self.capacity
-        if 2 * self.n_entries + 2 > n_slots:
-            n_slots = max(64, 2 * n_slots)
+        if self.n_entries >= n_slots // 2:
+            n_slots = 2 * n_slots or 64
         if self.used + words > capacity:
             capacity = max(2 * capacity, 16 * words)
             capacity = max(self.capacity, min(capacity, self.max_bytes // 8 * 2 // 3))
@@ -133,7 +133,7 @@ cdef class Memo:
 
 
 cdef inline bint is_full(Memo memo, size_t words) noexcept nogil:
-    return memo.used + words > memo.capacity or 2 * memo.n_entries + 2 > memo.n_slots
+    return memo.used + words > memo.capacity or memo.n_entries >= memo.n_slots // 2
 
 
 cdef inline Entry header_at(Memo memo, size_t offset) noexcept nogil:

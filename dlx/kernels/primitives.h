@@ -140,22 +140,22 @@ PRIMITIVE vec min_halves(vec a, vec b) {
 #endif
 }
 
-/* ---- Vectors of unsigned bytes; sums and differences saturate ---- */
+/* ---- Vectors of unsigned bytes ---- */
 
 PRIMITIVE vec splat_byte(uint8_t x) { return (vec)((vec8){0} + x); }
 PRIMITIVE vec equal_bytes(vec a, vec b) { return (vec)((vec8)a == (vec8)b); }
+PRIMITIVE vec add_bytes(vec a, vec b) { return (vec)((vec8)a + (vec8)b); }
+PRIMITIVE vec subtract_bytes(vec a, vec b) { return (vec)((vec8)a - (vec8)b); }
 
 #ifdef X86
-PRIMITIVE vec add_bytes(vec a, vec b) { return (vec)X86(adds_epu8)((native)a, (native)b); }
-PRIMITIVE vec subtract_bytes(vec a, vec b) { return (vec)X86(subs_epu8)((native)a, (native)b); }
+PRIMITIVE vec saturating_add(vec a, vec b) { return (vec)X86(adds_epu8)((native)a, (native)b); }
 PRIMITIVE vec max_bytes(vec a, vec b) { return (vec)X86(max_epu8)((native)a, (native)b); }
 PRIMITIVE vec min_bytes(vec a, vec b) { return (vec)X86(min_epu8)((native)a, (native)b); }
 PRIMITIVE uint64_t byte_signs(vec v) { return (uint32_t)X86(movemask_epi8)((native)v); }
 #else
 PRIMITIVE vec max_bytes(vec a, vec b) { return SELECT((vec8)a > (vec8)b, a, b); }
 PRIMITIVE vec min_bytes(vec a, vec b) { return SELECT((vec8)a < (vec8)b, a, b); }
-PRIMITIVE vec add_bytes(vec a, vec b) { return (vec)((vec8)a + (vec8)min_bytes(b, ~a)); }
-PRIMITIVE vec subtract_bytes(vec a, vec b) { return (vec)((vec8)a - (vec8)min_bytes(a, b)); }
+PRIMITIVE vec saturating_add(vec a, vec b) { return add_bytes(a, min_bytes(b, ~a)); }
 PRIMITIVE uint64_t byte_signs(vec v) {
     v = (v & 0x8080808080808080) * 0x0002040810204081 >> 56;
     return v[0] | v[1] << 8;

@@ -37,6 +37,7 @@ cdef extern from "primitives.h" nogil:
     vec equal_bytes(vec a, vec b)
     vec add_bytes(vec a, vec b)
     vec subtract_bytes(vec a, vec b)
+    vec saturating_add(vec a, vec b)
     vec max_bytes(vec a, vec b)
     vec min_bytes(vec a, vec b)
     u64 byte_signs(vec v)
