@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from dlx.crew import Solution
 from dlx.deciding import first_solutions
-from dlx.engines import BATCH_ENGINES, Lanes, kernels, require
+from dlx.engines import BATCH_ENGINES, Lanes, require, reusable_kernels
 from dlx.errors import SearchTimeout
 from dlx.kernels.jobs import Jobs
 from dlx.kernels.matrix import Matrix
@@ -124,7 +124,7 @@ class Solver:
         except IndexError:
             if engine == "lanes":
                 return Lanes(self.matrix, self._plan)
-            return Search(*kernels(self.matrix, engine))
+            return Search(*reusable_kernels(self.matrix, engine))
 
     @cached_property
     def _plan(self) -> list[Run]:

@@ -25,10 +25,11 @@ def _cpu_build() -> str:
 cpu_build = _cpu_build()
 
 if TYPE_CHECKING:
-    from dlx.kernels.bits_baseline import Bits
+    from dlx.kernels.bits_baseline import Bits, SparseBits
     from dlx.kernels.lanes_baseline import Lanes as Lanes
 else:
-    Bits = import_module(f"dlx.kernels.bits_{'baseline' if cpu.HAS_SLOW_PEXT else cpu_build}").Bits
+    _bits = import_module(f"dlx.kernels.bits_{'baseline' if cpu.HAS_SLOW_PEXT else cpu_build}")
+    Bits, SparseBits = _bits.Bits, _bits.SparseBits
     Lanes = import_module(f"dlx.kernels.lanes_{cpu_build}").Lanes
 
 
@@ -49,3 +50,10 @@ def kernels(matrix: Matrix, engine: str) -> tuple[Kernel, Kernel | None]:
     if engine == "bits":
         raise ValueError("the problem is too large for engine 'bits'; use 'auto' or 'links'")
     return Links(matrix), bits
+
+
+def reusable_kernels(matrix: Matrix, engine: str) -> tuple[Kernel, Kernel | None]:
+    """The kernels for many short searches, which repay a longer set-up."""
+    if engine != "links" and SparseBits.suits(matrix):
+        return SparseBits(matrix), None
+    return kernels(matrix, engine)

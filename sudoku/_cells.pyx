@@ -35,15 +35,19 @@ cdef class CellJobs(Jobs):
             self.fields[value] = bit(value - 1)
             self.fields[value + ANY_BUT] = self.fields[0] ^ bit(value - 1)
 
-    cdef int load(self, i64 job, u64* allowed, int* included) noexcept nogil:
+    cdef int load(self, i64 job, u64* allowed, int* included, bint by_mask) noexcept nogil:
         cdef const u8* values = self.values + job * self.n_cells
+        cdef int cell, count = 0, side = self.side
         if self.candidates:
-            encode(allowed, values, self.fields, self.candidates + job * self.n_cells, self.side)
-        elif self.side == 9:
+            encode(allowed, values, self.fields, self.candidates + job * self.n_cells, side)
+        elif side == 9:
             encode(allowed, values, self.fields, NULL, 9)
         else:
-            encode(allowed, values, self.fields, NULL, self.side)
-        return 0
+            encode(allowed, values, self.fields, NULL, side)
+        for cell in range(0 if by_mask else self.n_cells):
+            included[count] = cell * side + values[cell] - 1
+            count += <u8>(values[cell] - 1) < side
+        return count
 
     cdef void store(self, i64 job, const u64* solution) noexcept nogil:
         if self.side == 9:

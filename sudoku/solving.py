@@ -17,8 +17,8 @@ from sudoku.rules import Box, Rules
 
 _STATUSES = tuple(Status)
 _ONE_PENDING = bytes([PENDING])
-_PLAIN = [(None, None, None, None), (None, 1, None, None)]
 _UNIQUE = int(Status.UNIQUE)
+_SOLVABLE = _UNIQUE, int(Status.MULTIPLE)
 
 
 def solve(
@@ -180,11 +180,12 @@ def _answer(
     stats: Stats | None,
 ) -> tuple[bytearray, int]:
     layout = grid.layout
-    if engine == "auto" and (timeout, threads, stats, grid.marks) in _PLAIN:
+    is_plain = timeout is None and stats is None and grid.marks is None
+    if is_plain and engine == "auto" and (threads is None or threads == 1):
         # Most calls end here, sooner than a Watch could be set up.
         solver, cells, status = solver_of(layout), bytearray(grid.cells), bytearray(_ONE_PENDING)
         solver.try_quickly(CellJobs(solver.matrix, layout.side, cells, status, None, not unique))
-        if 0 < status[0] < 3:
+        if status[0] in _SOLVABLE:
             return cells, status[0]
     with Watch(engine, timeout, threads, None, stats) as watch:
         cells, status = answer_grids([grid], layout, watch, unique)

@@ -1,7 +1,13 @@
 from typing import final
 
 from dlx.kernels.kernel import Kernel
+from dlx.kernels.matrix import Matrix
 
 @final
 class Bits(Kernel):
     def fits_whole(self) -> bool: ...
+
+@final
+class SparseBits(Kernel):
+    @staticmethod
+    def suits(matrix: Matrix) -> bool: ...

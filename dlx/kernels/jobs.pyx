@@ -18,7 +18,7 @@ cdef class Jobs:
         self.outcome, self.count, self.claimed = <u8*><char*>status, len(status), 0
         return 0
 
-    cdef int load(self, i64 job, u64* allowed, int* included) noexcept nogil:
+    cdef int load(self, i64 job, u64* allowed, int* included, bint by_mask) noexcept nogil:
         return 0
 
     cdef void store(self, i64 job, const u64* solution) noexcept nogil:
@@ -40,7 +40,7 @@ cdef class Jobs:
         cdef int* included = <int*>pool.zeros(self.matrix.n_options, sizeof(int))
         cdef int k
         memcpy(allowed, self.matrix.usable, 8 * self.matrix.words)
-        cdef int count = self.load(job, allowed, included)
+        cdef int count = self.load(job, allowed, included, False)
         dropped = [~k for k in range(self.matrix.n_options) if not has_bit(allowed, k)]
         return (*[included[k] for k in range(count)], *dropped), self.limit(job)
 
@@ -74,7 +74,7 @@ cdef class ListedJobs(Jobs):
         self.stride = 1 + min(longest, matrix.n_options)
         self.chosen = <int*>self.pool.zeros(self.count * self.stride, sizeof(int))
 
-    cdef int load(self, i64 job, u64* allowed, int* included) noexcept nogil:
+    cdef int load(self, i64 job, u64* allowed, int* included, bint by_mask) noexcept nogil:
         cdef i64 k
         cdef int literal, count = 0
         for k in range(self.starts.data.as_longlongs[job], self.starts.data.as_longlongs[job + 1]):

@@ -32,6 +32,7 @@ cdef struct Path:
     int size
     i64 nodes  # options taken
     i64 work  # roughly in CPU cycles
+    u64 random  # nonzero while branches are tried in a random order
 
 
 cdef struct Branch:

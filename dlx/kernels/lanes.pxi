@@ -356,7 +356,7 @@ cdef class Lanes:
         """To include an option is to leave it alone in a primary item. False if it is not live."""
         cdef int k, j, entry, item, option
         memcpy(self.bitset, self.matrix.usable, 8 * self.matrix.words)
-        for k in range(jobs.load(job, self.bitset, self.included)):
+        for k in range(jobs.load(job, self.bitset, self.included, True)):
             option = self.included[k]
             if not has_bit(self.bitset, option):
                 return False

@@ -151,9 +151,10 @@ cdef class Links(Kernel):
             nodes[links.down].up = links.up
             degree = degrees[links.item] - 1
             degrees[links.item] = degree
-            signs |= degree - 1
-            suspects[n_suspects[0]] = links.item
-            n_suspects[0] += degree <= 1
+            if degree <= 1:
+                signs |= degree - 1
+                suspects[n_suspects[0]] = links.item
+                n_suspects[0] += 1
             node = links.right
         return signs
 

@@ -83,7 +83,6 @@ cdef class Search:
     cdef int intact_depth  # frames from here on have given no branch away
     cdef Experience* experience
     cdef readonly i64 visits  # nodes entered, the same on any kernel and CPU while listing
-    cdef u64 random
 
     # Solutions are counted in `total`. While `listing`, they are also buffered, once `skip` of
     # them have gone by. Each is stored as its length and then its options.
@@ -158,7 +157,7 @@ cdef class Search:
         cdef int k
         self.kernel, self.handover_depth = <PyObject*>self.first, -1
         self.depth = self.intact_depth = self.buffered = 0
-        self.unexamined, self.random = False, seed
+        self.unexamined, self.path.random = False, seed
         memset(self.total.limbs, 0, 8 * self.total.width)
         self.total.width = 0
         if not self.first.reset(self.allowed):
@@ -259,9 +258,9 @@ cdef class Search:
         cdef Branch* branches = self.branches + frame.first
         if not (<Kernel>self.kernel).fork(branches, visits):
             return False
-        if self.random:
+        if self.path.random:
             for k in range(1, frame.n_branches):
-                other = random_below(&self.random, k + 1)
+                other = random_below(&self.path.random, k + 1)
                 branches[k], branches[other] = branches[other], branches[k]
         self.depth += 1
         return True
@@ -528,7 +527,7 @@ cdef class Search:
         cdef i64 visits_before = self.visits
         memcpy(self.allowed, self.matrix.usable, 8 * self.matrix.words)
         self.path.size = 0
-        if not self.begin(jobs.load(job, self.allowed, self.included), jobs.seed(job)):
+        if not self.begin(jobs.load(job, self.allowed, self.included, False), jobs.seed(job)):
             return EXHAUSTED
         cdef int limit = jobs.limit(job)
         self.wanted = limit
