@@ -14,6 +14,8 @@ from pathlib import Path
 from dlx import SearchTimeout
 
 ROOT = Path(__file__).parent.parent
+# Cached bytecode and buffered output, whatever this shell asks for.
+AS_INSTALLED = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONUNBUFFERED": ""}
 PATIENCE = 4.0  # seconds after which a measurement is not repeated
 
 
@@ -90,7 +92,7 @@ def run(
         done = subprocess.run(
             [sys.executable, "-IS", ROOT / "bench" / "launch.py", str(timeout), *words],
             stdin=source,
-            env=os.environ | (env or {}),
+            env=os.environ | AS_INSTALLED | (env or {}),
             cwd=ROOT,
             capture_output=True,
             text=True,

@@ -14,12 +14,11 @@ cimport cython
 from libc.stdint cimport UINT64_MAX, uint8_t, uint64_t
 from libc.string cimport memcpy, memset
 
+from dlx.kernels.primitives cimport VEC_BYTES, byte_signs, equal_bytes, load, lowest_bit, splat
+
 from array import array
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
-
-cdef extern from *:
-    int lowest_bit "__builtin_ctzll"(uint64_t) nogil
 
 cpdef enum:
     GIVEN
@@ -51,6 +50,7 @@ cdef class Matrix:
     """
 
     cdef int n_options, n_items, n_primary, n_cells, n_families
+    cdef int arity  # the items of every option; 0 if they differ
     # By option: its items, and its bit among each item's words.
     cdef const int[::1] starts, items
     cdef int[::1] bits
@@ -59,12 +59,16 @@ cdef class Matrix:
     # By primary item: each item that shares two or more options, and words for the options outside.
     cdef int[::1] overlap_starts, overlaps, outside_starts
     cdef uint64_t[::1] outside
+    cdef int[::1] most_shared
     cdef int[::1] kinds, complements, base_starts, bases, cover_starts, covers
+    cdef list idle  # Deductions to use again
 
     def __cinit__(self, starts, items, int n_items, int n_primary, int n_cells, list families):
-        self.starts, self.items = starts, items
+        self.starts, self.items, self.idle = starts, items, []
         self.n_options, self.n_families = len(starts) - 1, len(families)
         self.n_items, self.n_primary, self.n_cells = n_items, n_primary, n_cells
+        sizes = {stop - start for start, stop in pairwise(starts)}
+        self.arity = sizes.pop() if len(sizes) == 1 else 0
         self.transpose()
         self.find_overlaps()
         kinds, complements, bases, covers = zip(*families)
@@ -91,6 +95,7 @@ cdef class Matrix:
         cdef int item
         cdef int[::1] shared = zeros("i", self.n_items), first_word = zeros("i", self.n_items)
         partners, outside = [], []
+        self.most_shared = zeros("i", self.n_items)
         for item in range(self.n_primary):
             partners.append(self.partners_of(item, shared))
             outside.append(self.outside_of(item, partners[item], first_word))
@@ -108,6 +113,7 @@ cdef class Matrix:
                     met.append(other)
                 shared[other] += 1
         partners = [other for other in met if other != item and shared[other] > 1]
+        self.most_shared[item] = max([shared[other] for other in partners], default=0)
         for other in met:
             shared[other] = 0
         return partners
@@ -130,19 +136,22 @@ cdef class Matrix:
         return outside[n_words:]
 
     def ranks(self, const uint8_t[::1] cells, int ceiling, excluded=()):
-        """The least rank that solves each problem, or STUCK if that is above the ceiling.
+        """The least rank that solves each problem, or STUCK if none up to the ceiling does.
 
         A problem has a byte for each cell: v to choose the cell's v-th option, or 0.
         """
         cdef Py_ssize_t i, n = len(cells) // self.n_cells
-        cdef Deduction deduction = Deduction(self, excluded)
-        result = bytearray(n)
-        cdef uint8_t[::1] ranks = result
+        cdef Deduction deduction = self.idle.pop() if self.idle else Deduction(self)
+        deduction.exclude(excluded)
+        cdef bytearray result = bytearray(n)
+        cdef char* ranks = result
         with nogil:
             for i in range(n):
                 self.check(&cells[i * self.n_cells])
-                deduction.load(&cells[i * self.n_cells])
-                ranks[i] = deduction.least_rank(ceiling)
+                ranks[i] = STUCK
+                if deduction.load(&cells[i * self.n_cells]):
+                    ranks[i] = deduction.least_rank(ceiling)
+        self.idle.append(deduction)
         return result
 
     cdef int check(self, const uint8_t* cells) except -1 nogil:
@@ -197,45 +206,68 @@ cdef class Deduction:
     cdef uint8_t[::1] excluded, dead, in_base
     cdef int[::1] scratch
 
-    def __cinit__(self, Matrix m not None, excluded):
+    def __cinit__(self, Matrix m not None):
         self.m, self.n_words = m, m.word_starts[m.n_items]
         self.live, self.saved_live = zeros("Q", self.n_words), zeros("Q", self.n_words)
         self.counts, self.saved_counts = zeros("i", m.n_items), zeros("i", m.n_items)
         self.singles, self.in_base = zeros("i", m.n_items + 1), zeros("B", m.n_items)
         self.seen_items, self.seen_families = zeros("i", m.n_items), zeros("i", m.n_families)
-        self.scratch = zeros("i", max(m.n_options, m.n_items) + 1)
-        flags = zeros("B", m.n_options)
-        for option in excluded:
-            flags[option] = True
-        self.excluded, self.dead = flags, zeros("B", m.n_options)
+        self.scratch = zeros("i", m.n_items + 1)
+        self.excluded = zeros("B", m.n_options)
+        self.dead = array("B", [True]) * (m.n_options + WORD)
 
-    cdef void load(self, const uint8_t* cells) noexcept nogil:
-        cdef int cell, option, at, i, n_live = 0
+    cdef exclude(self, options):
+        memset(&self.excluded[0], 0, self.m.n_options)
+        for option in options:
+            self.excluded[option] = True
+
+    cdef bint load(self, const uint8_t* cells) noexcept nogil:
+        """False if the chosen options clash."""
+        cdef int cell, option, at, i, word
+        cdef uint64_t alive
         cdef uint8_t* dead = &self.dead[0]
-        cdef int* survivors = &self.scratch[0]
         memcpy(dead, &self.excluded[0], self.m.n_options)
         self.n_open_cells = self.m.n_cells
         for cell in range(self.m.n_cells):
             if cells[cell]:
                 self.n_open_cells -= 1
-                self.mark_rivals(self.m.options[self.m.option_starts[cell] + cells[cell] - 1], dead)
-        for option in range(self.m.n_options):
-            survivors[n_live] = option
-            n_live += not dead[option]
+                option = self.m.options[self.m.option_starts[cell] + cells[cell] - 1]
+                if dead[option]:
+                    return False
+                self.mark_rivals(option, dead)
         memset(&self.live[0], 0, self.n_words * sizeof(uint64_t))
         memset(&self.counts[0], 0, self.m.n_items * sizeof(int))
         memset(&self.seen_items[0], 0, self.m.n_items * sizeof(int))
-        for i in range(n_live):
-            for at in range(self.m.starts[survivors[i]], self.m.starts[survivors[i] + 1]):
-                self.flip(self.m.bits[at])
-                self.counts[self.m.items[at]] += 1
+        for word in range((self.m.n_options + WORD - 1) // WORD):
+            alive = 0
+            for i in range(WORD // VEC_BYTES):
+                alive |= (
+                    byte_signs(equal_bytes(load(dead + WORD * word + VEC_BYTES * i), splat(0)))
+                    << VEC_BYTES * i
+                )
+            while alive:
+                option = WORD * word + lowest_bit(alive)
+                alive &= alive - 1
+                if self.m.arity == 4:
+                    self.revive_entries(4 * option, 4)
+                else:
+                    at = self.m.starts[option]
+                    self.revive_entries(at, self.m.starts[option + 1] - at)
+        return True
+
+    cdef inline void revive_entries(self, int first, int size) noexcept nogil:
+        cdef int k
+        for k in range(size):
+            self.flip(self.m.bits[first + k])
+            self.counts[self.m.items[first + k]] += 1
 
     cdef inline void mark_rivals(self, int option, uint8_t* dead) noexcept nogil:
-        cdef int at, i, item
+        cdef int at, i
+        cdef const int* items = &self.m.items[0]
+        cdef const int* starts = &self.m.option_starts[0]
         cdef const int* options = &self.m.options[0]
         for at in range(self.m.starts[option], self.m.starts[option + 1]):
-            item = self.m.items[at]
-            for i in range(self.m.option_starts[item], self.m.option_starts[item + 1]):
+            for i in range(starts[items[at]], starts[items[at] + 1]):
                 dead[options[i]] = True
 
     cdef int least_rank(self, int ceiling) noexcept nogil:
@@ -301,6 +333,7 @@ cdef class Deduction:
 
     cdef inline void choose(self, int option) noexcept nogil:
         cdef int at, item, word
+        cdef uint64_t rivals
         for at in range(self.m.starts[option], self.m.starts[option + 1]):
             self.counts[self.m.items[at]] = 0
             self.n_open_cells -= self.m.items[at] < self.m.n_cells
@@ -308,18 +341,29 @@ cdef class Deduction:
         for at in range(self.m.starts[option], self.m.starts[option + 1]):
             item = self.m.items[at]
             for word in range(self.m.word_starts[item], self.m.word_starts[item + 1]):
-                while self.live[word]:
-                    self.kill(self.option_at(item, word, self.live[word]))
+                rivals = self.live[word]
+                while rivals:
+                    self.kill(self.option_at(item, word, rivals))
+                    rivals &= rivals - 1
 
     cdef inline void kill(self, int option) noexcept nogil:
-        cdef int at, item, count, n = self.n_singles
-        for at in range(self.m.starts[option], self.m.starts[option + 1]):
-            item = self.m.items[at]
-            self.flip(self.m.bits[at])
-            count = self.counts[item] - 1
-            self.counts[item] = count
-            self.singles[n] = item
-            n += count == 1
+        if self.m.arity == 4:
+            self.kill_entries(4 * option, 4)
+        else:
+            self.kill_entries(
+                self.m.starts[option], self.m.starts[option + 1] - self.m.starts[option]
+            )
+
+    cdef inline void kill_entries(self, int first, int size) noexcept nogil:
+        """Singles are listed last: a store to a computed place holds up the loads behind it."""
+        cdef const int* items = &self.m.items[first]
+        cdef int k, n = self.n_singles
+        for k in range(size):
+            self.flip(self.m.bits[first + k])
+            self.counts[items[k]] -= 1
+        for k in range(size):
+            self.singles[n] = items[k]
+            n += self.counts[items[k]] == 1
         self.n_singles = n
 
     cdef inline void flip(self, unsigned bit) noexcept nogil:
@@ -361,7 +405,7 @@ cdef class Deduction:
             n += (
                 (self.counts[item] > 1)
                 & (self.counts[item] != self.seen_items[item])
-                & (self.m.overlap_starts[item] < self.m.overlap_starts[item + 1])
+                & (self.counts[item] <= self.m.most_shared[item])
             )
         for i in range(n):
             progress |= self.apply_overlaps_of(self.scratch[i])

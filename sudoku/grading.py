@@ -65,8 +65,10 @@ def grade(
     Grade(difficulty='easy', technique='naked single')
     """
     grid = as_grid(puzzle, box, symbols, rules)
-    solve(grid, timeout=timeout)
     (rank,) = _matrix_of(grid.layout).ranks(grid.cells, _TOP_RANKS["expert"], ruled_out_of(grid))
+    # Deduction that fills every cell proves the puzzle unique, unless a cage's total is wrong.
+    if rank == _TOP_RANKS["expert"] or grid.layout.cages:
+        solve(grid, timeout=timeout)
     return GRADES[rank]
 
 
