@@ -151,19 +151,19 @@ def generate(args: Namespace) -> Iterator[Case]:
         make = partial(sudoku.generate, n, 1, **keywords)
         return best(lambda: Timing(timed(make).seconds / n), args.repeat)
 
-    def qqwing(*flags: object, **streams: Path) -> Timer | None:
+    def qqwing(count: int, *flags: object, **streams: Path) -> Timer | None:
         timer = partial(peers.qqwing, args, *flags, **streams)
-        return args.qqwing and best(lambda: timer().per(few), args.repeat)
+        return args.qqwing and best(lambda: timer().per(count), args.repeat)
 
     one = ours(threads=1)
-    yield Case("minimal", one, "qqwing", qqwing("--generate", few), 80)
+    yield Case("minimal", one, "qqwing", qqwing(few, "--generate", few), 80)
     yield Case("minimal two threads", ours(threads=2), "one thread", one, 1.8)
-    turned = qqwing("--generate", few, "--symmetry", "rotate180")
+    turned = qqwing(few, "--generate", few, "--symmetry", "rotate180")
     yield Case("rotate180", ours(threads=1, symmetry="rotate180"), "qqwing", turned)
     for name, grids in _corpora(args):
-        lines = list(puzzles.copies(grids, few))
+        lines = list(puzzles.copies(grids, n))
         path = puzzles.saved(args.scratch / f"{name}.txt", lines)
-        theirs = qqwing("--solve", "--stats", stdin=path)
+        theirs = qqwing(n, "--solve", "--stats", stdin=path)
         command = best(partial(_grading_file, args, path, len(lines)), args.repeat)
         yield Case(f"{name} grade file", command, "qqwing", theirs, 10)
         single = best(partial(_grading, lines), args.repeat)

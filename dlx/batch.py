@@ -87,13 +87,16 @@ class Solver:
         unanswered = PENDING if engine == "sat" else Status.TIMEOUT
         job = jobs.status.find(unanswered)
         while job >= 0:
-            self._solve_alone(jobs, job, Watch(engine, watch.timeout, watch.threads), watch)
+            self._solve_alone(jobs, job, engine, watch)
             job = jobs.status.find(unanswered, job + 1)
 
-    def _solve_alone(self, jobs: Jobs, job: int, own: Watch, watch: Watch) -> None:
+    def _solve_alone(self, jobs: Jobs, job: int, engine: str, watch: Watch) -> None:
+        own = Watch(engine, watch.timeout, watch.threads, watch.progress)
         try:
             jobs.answer(job, first_solutions(self.matrix, *jobs.question(job), own))
         except SearchTimeout:
+            if own.seconds_left > 0:  # the progress callback's, not this job's
+                raise
             jobs.status[job] = Status.TIMEOUT
         watch.nodes += own.nodes
 

@@ -144,21 +144,21 @@ cdef class Digging(CellJobs):
     def advance(self):
         """Act on the statuses and set up the next trials. Returns whether there are any."""
         cdef i64 job
-        cdef Shaft* shaft
-        cdef bint is_busy = False
-        for job in range(self.count):
-            shaft = &self.shafts[job]
-            if self.outcome[job] == FINISHED:
-                continue
-            if self.outcome[job] == (0 if self.is_barring(job) else 1):
-                self.set_trial(job, 0, 0)
-                shaft.clues -= shaft.removed
-                shaft.next += shaft.width
-                self.propose(job, 2 * shaft.width)
-            else:
-                self.set_trial(job, 255, 0)
-                shaft.next += shaft.width == 1
-                self.propose(job, shaft.width // 2)
-            is_busy |= self.outcome[job] == PENDING
+        with nogil:
+            for job in range(self.count):
+                if self.outcome[job] != FINISHED:
+                    self.conclude(job)
         self.claimed = 0
-        return is_busy
+        return PENDING in self.status
+
+    cdef void conclude(self, i64 job) noexcept nogil:
+        cdef Shaft* shaft = &self.shafts[job]
+        if self.outcome[job] == (0 if self.is_barring(job) else 1):
+            self.set_trial(job, 0, 0)
+            shaft.clues -= shaft.removed
+            shaft.next += shaft.width
+            self.propose(job, 2 * shaft.width)
+        else:
+            self.set_trial(job, 255, 0)
+            shaft.next += shaft.width == 1
+            self.propose(job, shaft.width // 2)

@@ -1,6 +1,6 @@
 """The inner loop of writing: one line of text for each puzzle of a batch."""
 
-from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
+from cpython.unicode cimport PyUnicode_DATA, PyUnicode_New
 from libc.stdint cimport uint8_t
 from libc.string cimport memcpy
 
@@ -8,7 +8,7 @@ from sudoku.errors import Status
 from sudoku.symbols import encoding
 
 cdef uint8_t UNIQUE = Status.UNIQUE
-cdef dict STATUS_LINES = {status.value: f"{status!s}\n".encode() for status in Status}
+cdef dict STATUS_WORDS = {status.value: str(status).encode() for status in Status}
 
 
 cdef inline void spell_digits(const uint8_t* cells, uint8_t* text, Py_ssize_t size) noexcept nogil:
@@ -32,9 +32,9 @@ def lines_of(
     uint8_t side,
     str symbols not None,
 ):
-    """For each puzzle, its cells on one line if its status is UNIQUE, and otherwise the status."""
+    """For each puzzle, its cells if it is UNIQUE or else its status, joined by line breaks."""
     cdef Py_ssize_t i, size = side * side, count = len(status), length = 0
-    if len(cells) != count * size or len(symbols) != side:
+    if len(cells) != count * size or len(symbols) != side or not symbols.isascii():
         raise ValueError("expected one status for each grid, and one symbol for each value")
     cdef bytes word, table = encoding(symbols)
     cdef bint digits = "123456789".startswith(symbols)
@@ -42,12 +42,15 @@ def lines_of(
     cdef bytes outcomes = bytes(status)
     cdef const uint8_t* outcome = outcomes
     for i in range(count):
-        length += size + 1 if outcome[i] == UNIQUE else len(STATUS_LINES[outcome[i]])
-    result = PyBytes_FromStringAndSize(NULL, length)
-    cdef uint8_t* text = <uint8_t*>PyBytes_AS_STRING(result)
+        length += 1 + (size if outcome[i] == UNIQUE else len(STATUS_WORDS[outcome[i]]))
+    result = PyUnicode_New(max(0, length - 1), 127)
+    cdef uint8_t* text = <uint8_t*>PyUnicode_DATA(result)
     for i in range(count):
+        if i:
+            text[0] = b"\n"
+            text += 1
         if outcome[i] != UNIQUE:
-            word = STATUS_LINES[outcome[i]]
+            word = STATUS_WORDS[outcome[i]]
             memcpy(text, <const char*>word, len(word))
             text += len(word)
             continue
@@ -55,6 +58,5 @@ def lines_of(
             spell_digits(&cells[i * size], text, size)
         else:
             spell(&cells[i * size], text, size, table)
-        text[size] = b"\n"
-        text += size + 1
+        text += size
     return result

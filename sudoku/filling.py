@@ -1,10 +1,9 @@
 """Random solved grids."""
 
-from functools import lru_cache
+from collections.abc import Callable
 from random import Random
 
 from dlx.batch import PENDING
-from dlx.errors import SearchTimeout
 from dlx.watch import Watch
 from sudoku._digging import Filling
 from sudoku.batch import answer_grids, solver_of
@@ -15,46 +14,54 @@ from sudoku.rules import Layout
 RESTARTS = 8
 MAX_RESTART_SIDE = 25  # beyond it, a search from nothing hardly ever ends
 
+Check = Callable[[], None]  # called now and then; it raises to stop the work
 
-def solved_grids(layout: Layout, seed: int, first: int, count: int, watch: Watch) -> bytes:
+_IMPOSSIBLE = "no grid obeys these rules"
+_first_grids: dict[Layout, bytes] = {}  # of the latest layout that needed one
+
+
+def watch_for(check: Check) -> Watch:
+    return Watch(threads=1, progress=lambda _: check())
+
+
+def solved_grids(layout: Layout, seed: int, first: int, count: int, check: Check) -> bytes:
     """The grids numbered from `first`. Each depends on the seed and its number alone."""
     size = layout.side**2
     cells, status = bytearray(count * size), bytearray([PENDING]) * count
     for restart in range(RESTARTS if layout.side <= MAX_RESTART_SIDE else 0):
-        _complete(cells, status, layout, seed ^ restart << 56, first, watch)
+        _complete(cells, status, layout, seed ^ restart << 56, first, check)
         if Status.UNSOLVABLE in status:
-            raise Unsolvable("no grid obeys these rules")
+            raise Unsolvable(_IMPOSSIBLE)
         status = status.replace(bytes([Status.TIMEOUT]), bytes([PENDING]))
         if PENDING not in status:
             break
     for index in range(count):
         if status[index] == PENDING:
             random = Random(f"{seed} {first + index}")
-            cells[index * size : (index + 1) * size] = _wandered(layout, random, watch)
+            cells[index * size : (index + 1) * size] = _wandered(layout, random, check)
     return bytes(cells)
 
 
 def _complete(
-    cells: bytearray, status: bytearray, layout: Layout, seed: int, first: int, watch: Watch
+    cells: bytearray, status: bytearray, layout: Layout, seed: int, first: int, check: Check
 ) -> None:
     solver = solver_of(layout)
     jobs = Filling(solver.matrix, layout.side, cells, status, seed, first)
-    solver.serve(jobs, "auto", solver.patience, watch)
-    if watch.seconds_left <= 0:
-        raise SearchTimeout
+    solver.serve(jobs, "auto", solver.patience, watch_for(check))
+    check()
 
 
-def _wandered(layout: Layout, random: Random, watch: Watch) -> bytearray:
+def _wandered(layout: Layout, random: Random, check: Check) -> bytearray:
     """From any solved grid, erase a part and search for another completion, over and over."""
     side = layout.side
-    grid = bytearray(_some_grid(layout, watch))
+    grid = bytearray(_some_grid(layout, check))
     parts = (lambda cell: grid[cell] - 1), (lambda cell: cell // side), (lambda cell: cell % side)
     width = side // 2
     for step in range(3 * side):
         part, erased = parts[step % 3], set(random.sample(range(side), width))
         cells = bytearray(0 if part(cell) in erased else grid[cell] for cell in range(side * side))
         status = bytearray([PENDING])
-        _complete(cells, status, layout, random.getrandbits(64), 0, watch)
+        _complete(cells, status, layout, random.getrandbits(64), 0, check)
         if status[0] == Status.UNIQUE:
             grid[:], width = cells, min(side, width + 1)
         else:
@@ -62,27 +69,18 @@ def _wandered(layout: Layout, random: Random, watch: Watch) -> bytearray:
     return grid
 
 
-def _some_grid(layout: Layout, watch: Watch) -> bytes:
+def _some_grid(layout: Layout, check: Check) -> bytes:
     side = layout.side
     if layout.is_classic and layout.box:
         height, width = layout.box
         shifts = (row % height * width + row // height for row in range(side))
         return bytes((shift + column) % side + 1 for shift in shifts for column in range(side))
-    if not (memory := _known_grid(layout)):
-        timeout = None if watch.timeout is None else max(0, watch.seconds_left)
-        empty = Grid.of(bytes(side * side), layout)
-        cells, status = answer_grids([empty], layout, Watch("auto", timeout, watch.threads), False)
-        if status[0] != Status.UNIQUE:
-            raise (
-                SearchTimeout
-                if status[0] == Status.TIMEOUT
-                else Unsolvable("no grid obeys these rules")
-            )
-        memory += cells
-    return bytes(memory[: side * side])
-
-
-@lru_cache(maxsize=16)
-def _known_grid(layout: Layout) -> bytearray:
-    """Where a layout's first solved grid is kept, once it has been found."""
-    return bytearray()
+    if known := _first_grids.get(layout):
+        return known
+    empty = Grid.of(bytes(side * side), layout)
+    cells, status = answer_grids([empty], layout, watch_for(check), unique=False)
+    if status[0] != Status.UNIQUE:
+        raise Unsolvable(_IMPOSSIBLE)
+    _first_grids.clear()
+    _first_grids[layout] = bytes(cells)
+    return bytes(cells)

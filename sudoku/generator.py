@@ -5,16 +5,20 @@ from __future__ import annotations
 import operator
 import secrets
 from collections.abc import Callable, Iterator
+from functools import partial
 from hashlib import blake2b
+from itertools import chain, compress, islice
+from math import inf
 from typing import Any
 
 from dlx.batch import PENDING
 from dlx.errors import SearchTimeout
-from dlx.watch import Reporter, Watch, at_least
+from dlx.shift import Shift
+from dlx.watch import REPORT_SECONDS, Reporter, Watch, at_least
 from sudoku._digging import Digging
 from sudoku.batch import solver_of
 from sudoku.errors import Status
-from sudoku.filling import solved_grids
+from sudoku.filling import solved_grids, watch_for
 from sudoku.grading import DIFFICULTIES, grade_cells
 from sudoku.grid import Grid
 from sudoku.parsing import hints_of
@@ -22,7 +26,10 @@ from sudoku.rules import Box, Layout, Rules
 
 MAX_MINIMAL_SIDE = 12  # on larger grids, a clue stays if proving it needless is too much work
 MAX_CELLS_IN_STEP = 1 << 20
+MIN_THREAD_WORK = 1 << 19  # attempts times cells squared
 CHUNK_SECONDS = 0.5
+
+Attempt = tuple[bytes, bytes]  # the cells of a puzzle and of its solution
 
 # Each takes (row, column) to its partner, given the last row's number.
 _MOVES: dict[str, Callable[[int, int, int], tuple[int, int]]] = {
@@ -153,40 +160,54 @@ class _Mine:
         self.wanted, first, capacity = n, 0, max(1, 20_000 // self.size**2 * 64)
         while self.made < n:
             likely = (n - self.made) * (first + 1) // (self.made + 1)
-            count, started = min(capacity, likely), self.watch.seconds
-            for cells, solved in self.attempts(first, count):
+            threads = min(self.watch.threads, 1 + likely * self.size**2 // MIN_THREAD_WORK, likely)
+            count, started = min(capacity, -(-likely // threads)), self.watch.seconds
+            for cells, solved in islice(self.side_by_side(first, count, threads), n - self.made):
                 puzzle = Puzzle.of(cells, self.layout, symbols)
                 puzzle._solved = solved
                 self.made += 1
                 yield puzzle
-                if self.made == n:
-                    return
-            first += count
+            first += count * threads
             if count == capacity and self.watch.seconds - started < CHUNK_SECONDS / 2:
                 capacity = min(2 * capacity, MAX_CELLS_IN_STEP // self.size)
 
-    def check(self) -> None:
-        self.watch.check(self.made, self.made, lambda: self.made / self.wanted)
+    def side_by_side(self, first: int, count: int, threads: int) -> Iterator[Attempt]:
+        """Each thread makes `count` attempts. The caller's thread keeps the watch."""
+        shift = Shift(inf)
+        results: list[list[Attempt]] = [[] for _ in range(threads)]
 
-    def attempts(self, first: int, count: int) -> Iterator[tuple[bytes, bytes]]:
-        """The puzzles, with their solutions, of those attempts that meet the request."""
-        try:
-            solved = solved_grids(self.layout, self.seed, first, count, self.watch)
-        except SearchTimeout:
-            self.check()
-            raise
-        cells, size = self.dug(solved, first), self.size
+        def check(is_caller: bool) -> None:
+            if is_caller:
+                self.watch.check(self.made, self.made, lambda: self.made / self.wanted)
+            elif shift.is_over:
+                raise SearchTimeout
+
+        def work(k: int) -> bool:
+            results[k] = self.attempts(first + k * count, count, partial(check, k == 0))
+            return False
+
+        def work_and_wait() -> bool:
+            work(0)
+            while shift.others_are_busy(REPORT_SECONDS):
+                check(True)
+            return False
+
+        shift.run([work_and_wait, *(partial(work, k) for k in range(1, threads))])
+        return chain.from_iterable(results)
+
+    def attempts(self, first: int, count: int, check: Callable[[], None]) -> list[Attempt]:
+        """Those of the attempts that meet the request."""
+        solved = solved_grids(self.layout, self.seed, first, count, check)
+        cells, size = self.dug(solved, first, check), self.size
         starts = range(0, len(cells), size)
         kept = [at for at in starts if size - cells.count(0, at, at + size) <= self.most]
         if self.difficulty:
             puzzles = b"".join(cells[at : at + size] for at in kept)
             grades = grade_cells(puzzles, self.layout, self.difficulty)
-            kept = [
-                at for at, g in zip(kept, grades, strict=True) if g.difficulty == self.difficulty
-            ]
-        return ((cells[at : at + size], solved[at : at + size]) for at in kept)
+            kept = list(compress(kept, (grade.difficulty == self.difficulty for grade in grades)))
+        return [(cells[at : at + size], solved[at : at + size]) for at in kept]
 
-    def dug(self, solved: bytes, first: int) -> bytes:
+    def dug(self, solved: bytes, first: int, check: Callable[[], None]) -> bytes:
         solver, side = solver_of(self.layout), self.layout.side
         # Left to dig freely, a large grid hardly ever ends as easy or medium.
         by_grade = side > MAX_MINIMAL_SIDE and self.difficulty not in (None, "expert")
@@ -202,15 +223,13 @@ class _Mine:
             not by_grade,
         )
         while True:
-            self.check()
+            check()
             if by_grade:
                 self.judge_by_grade(jobs)
             elif side > MAX_MINIMAL_SIDE:
-                solver.serve(jobs, "auto", 200_000 // self.size, self.watch)
+                solver.serve(jobs, "auto", 200_000 // self.size, watch_for(check))
             else:
-                timeout = None if self.watch.timeout is None else max(0, self.watch.seconds_left)
-                solver.solve(jobs, Watch("auto", timeout, self.watch.threads))
-                self.check()  # or a trial that timed out would pass for a clue that must stay
+                solver.solve(jobs, watch_for(check))
             if not jobs.advance():
                 return bytes(jobs.cells)
 

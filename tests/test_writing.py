@@ -84,6 +84,6 @@ def test_lines_of(side, symbols):
     text = lines_of(
         bytearray(grid.cells * len(Status)), bytes(Status.__members__.values()), side, grid.symbols
     )
-    assert text.decode() == f"unsolvable\n{grid}\nmultiple\ntimeout\nconflict\nmalformed\n"
+    assert text == f"unsolvable\n{grid}\nmultiple\ntimeout\nconflict\nmalformed"
     with pytest.raises(ValueError, match="one status for each grid"):
         lines_of(grid.cells, b"\1\1", side, grid.symbols)

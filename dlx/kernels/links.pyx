@@ -7,7 +7,7 @@ from dlx.kernels.kernel cimport (
 )
 from dlx.kernels.matrix cimport Matrix
 from dlx.kernels.primitives cimport (
-    bit, has_bit, i64, list_bits, lowest_bit, set_bit, u64,
+    bit, clear_bit, has_bit, i64, list_bits, lowest_bit, set_bit, u64,
 )
 
 cdef enum:
@@ -24,20 +24,17 @@ cdef struct Node:
     int right  # the next node of the option, in a circle
 
 
-cdef struct Neighbors:
+cdef struct Item:
     # The needy items form a circle, in ascending order, through the root at index n_items.
     int left
     int right
-
-
-cdef enum Change:
-    USED  # an item, once more
-    COVERED  # an item, as far down as `node`
-    DROPPED  # the option of `node`
+    int slack  # its upper bound less its lower one
 
 
 cdef struct Undo:
-    Change change
+    # An item was used, and its options were hidden as far down as `node`.
+    # With item -1, the option of `node` was dropped.
+    int item
     int node
     int color
 
@@ -49,15 +46,57 @@ cdef struct Fork:
     int n_live
 
 
+cdef struct Web:
+    Node* nodes
+    int* option_of  # each node
+    int* degree  # each item
+    u64* live
+
+
+cdef inline bint unlink(Web web, Node links, int** suspect) noexcept nogil:
+    """False if the node's item can no longer be met."""
+    web.nodes[links.up].down = links.down
+    web.nodes[links.down].up = links.up
+    web.degree[links.item] -= 1
+    if web.degree[links.item] > 1:
+        return True
+    suspect[0][0] = links.item
+    suspect[0] += 1
+    return web.degree[links.item] == 1
+
+
+cdef inline void relink(Web web, int node) noexcept nogil:
+    cdef Node links = web.nodes[node]
+    web.nodes[links.up].down = node
+    web.nodes[links.down].up = node
+    web.degree[links.item] += 1
+
+
+cdef inline bint hide(Web web, int node, int** suspect) noexcept nogil:
+    """Unlink the other nodes of a node's option. False if an item can no longer be met."""
+    cdef int other = web.nodes[node].right, option = web.option_of[node]
+    cdef bint is_met = True
+    while other != node:
+        is_met &= unlink(web, web.nodes[other], suspect)
+        other = web.nodes[other].right
+    clear_bit(web.live, option)
+    return is_met
+
+
+cdef inline void unhide(Web web, int node) noexcept nogil:
+    cdef int other = web.nodes[node].right
+    while other != node:
+        relink(web, other)
+        other = web.nodes[other].right
+    set_bit(web.live, web.option_of[node])
+
+
 @cython.final
 cdef class Links(Kernel):
-    cdef Node* nodes
-    cdef int* option_of
+    cdef Web web
     cdef int first_head
-    cdef Neighbors* neighbors
-    cdef int* degree
+    cdef Item* items
     cdef int* room
-    cdef u64* live
     cdef int n_live
 
     cdef Undo* log
@@ -79,13 +118,13 @@ cdef class Links(Kernel):
         cdef int option, entry
         cdef size_t items = matrix.n_items, entries = matrix.n_entries, options = matrix.n_options
         self.first_head = matrix.n_entries
-        self.nodes = <Node*>self.pool.zeros(entries + items, sizeof(Node))
-        self.option_of = <int*>self.pool.zeros(entries, sizeof(int))
-        self.neighbors = <Neighbors*>self.pool.zeros(items + 1, sizeof(Neighbors))
-        self.degree = <int*>self.pool.zeros(items, sizeof(int))
+        self.web.nodes = <Node*>self.pool.zeros(entries + items, sizeof(Node))
+        self.web.option_of = <int*>self.pool.zeros(entries, sizeof(int))
+        self.items = <Item*>self.pool.zeros(items + 1, sizeof(Item))
+        self.web.degree = <int*>self.pool.zeros(items, sizeof(int))
         self.room = <int*>self.pool.zeros(items, sizeof(int))
-        self.live = <u64*>self.pool.zeros(matrix.words, sizeof(u64))
-        self.log = <Undo*>self.pool.zeros(entries + 2 * items + options, sizeof(Undo))
+        self.web.live = <u64*>self.pool.zeros(matrix.words, sizeof(u64))
+        self.log = <Undo*>self.pool.zeros(entries + items + options, sizeof(Undo))
         self.forks = <Fork*>self.pool.zeros(options + 1, sizeof(Fork))
         self.suspects = <int*>self.pool.zeros(entries + items + 1, sizeof(int))
         self.rest.options = <int*>self.pool.zeros(options, sizeof(int))
@@ -93,9 +132,9 @@ cdef class Links(Kernel):
         self.rest.room = self.room
         for option in range(matrix.n_options):
             for entry in range(matrix.start[option], matrix.start[option + 1]):
-                self.option_of[entry] = option
-                self.nodes[entry].item = matrix.item[entry]
-                self.nodes[entry].right = (
+                self.web.option_of[entry] = option
+                self.web.nodes[entry].item = matrix.item[entry]
+                self.web.nodes[entry].right = (
                     entry + 1 if entry + 1 < matrix.start[option + 1] else matrix.start[option]
                 )
 
@@ -106,166 +145,128 @@ cdef class Links(Kernel):
         self.doomed = False
         for item in range(self.matrix.n_items):
             head = self.first_head + item
-            self.nodes[head] = Node(head, head, item, head)
+            self.web.nodes[head] = Node(head, head, item, head)
             self.room[item] = self.matrix.high[item]
-            self.degree[item] = 1 - self.matrix.low[item] if self.matrix.low[item] else CONTENT
+            self.items[item].slack = self.matrix.high[item] - self.matrix.low[item]
+            self.web.degree[item] = 1 - self.matrix.low[item] if self.matrix.low[item] else CONTENT
         for option in range(self.matrix.words):
-            self.live[option] = allowed[option]
+            self.web.live[option] = allowed[option]
         for option in range(self.matrix.n_options):
             if has_bit(allowed, option):
                 self.n_live += 1
                 for node in range(self.matrix.start[option], self.matrix.start[option + 1]):
-                    head = self.first_head + self.nodes[node].item
-                    self.nodes[node].up, self.nodes[node].down = self.nodes[head].up, head
-                    self.relink(node)
+                    head = self.first_head + self.web.nodes[node].item
+                    self.web.nodes[node].up, self.web.nodes[node].down = self.web.nodes[head].up, head
+                    relink(self.web, node)
         for item in range(self.matrix.n_primary):
             if self.matrix.low[item]:
-                self.neighbors[last].right, self.neighbors[item].left = item, last
+                self.items[last].right, self.items[item].left = item, last
                 last = item
                 self.needy += 1
                 self.suspects[self.n_suspects] = item
-                self.n_suspects += self.degree[item] <= 1
-        self.neighbors[last].right = self.matrix.n_items
-        self.neighbors[self.matrix.n_items].left = last
+                self.n_suspects += self.web.degree[item] <= 1
+        self.items[last].right = self.matrix.n_items
+        self.items[self.matrix.n_items].left = last
         self.path.work += 4 * (<i64>self.matrix.n_entries + self.matrix.n_items)
         return True
 
     # ---- The dance. Each change is logged, and undone in reverse order. ----
 
-    cdef inline void relink(self, int node) noexcept nogil:
-        cdef Node links = self.nodes[node]
-        self.nodes[links.up].down = node
-        self.nodes[links.down].up = node
-        self.degree[links.item] += 1
-
-    cdef inline int hide(self, int node, int stop, int* n_suspects) noexcept nogil:
-        """Unlink an option's nodes from `node` up to `stop`. Negative if an item can't be met."""
-        cdef Node* nodes = self.nodes
-        cdef int* degrees = self.degree
-        cdef int* suspects = self.suspects
-        cdef Node links
-        cdef int degree, signs = 0
-        while node != stop:
-            links = nodes[node]
-            nodes[links.up].down = links.down
-            nodes[links.down].up = links.up
-            degree = degrees[links.item] - 1
-            degrees[links.item] = degree
-            if degree <= 1:
-                signs |= degree - 1
-                suspects[n_suspects[0]] = links.item
-                n_suspects[0] += 1
-            node = links.right
-        return signs
-
-    cdef inline void unhide(self, int node) noexcept nogil:
-        cdef int other = self.nodes[node].right
-        while other != node:
-            self.relink(other)
-            other = self.nodes[other].right
-        set_bit(self.live, self.option_of[node])
-
-    cdef inline void note(self, Change change, int node, int color) noexcept nogil:
-        self.log[self.log_size] = Undo(change, node, color)
-        self.log_size += 1
-
-    cdef inline bint cover(self, int item, int color, bint thorough) noexcept nogil:
+    cdef inline bint cover(self, Undo* entry, bint thorough) noexcept nogil:
         """Hide an item's options, but for those of its color. False if that dooms the node."""
-        cdef int head = self.first_head + item, node = head, option
-        cdef int signs = 0, hidden = 0, n_suspects = self.n_suspects
-        while self.nodes[node].down != head and (thorough or signs >= 0):
-            node = self.nodes[node].down
+        cdef Web web = self.web
+        cdef int head = entry.node, node = head, color = entry.color, hidden = 0
+        cdef int* suspect = self.suspects + self.n_suspects
+        cdef bint is_met = True
+        while web.nodes[node].down != head and (thorough or is_met):
+            node = web.nodes[node].down
             if not color or self.matrix.color[node] != color:
-                signs = self.hide(self.nodes[node].right, node, &n_suspects)
-                option = self.option_of[node]
-                self.live[option >> 6] ^= bit(option)
+                is_met = hide(web, node, &suspect)
                 hidden += 1
-        self.note(COVERED, node, color)
-        self.n_suspects = n_suspects
+        entry.node = node
+        self.n_suspects = suspect - self.suspects
         self.n_live -= hidden
-        self.path.work += 20 + 50 * <i64>hidden
-        return signs >= 0
+        return is_met
 
     cdef void drop(self, int option) noexcept nogil:
         cdef int node = self.matrix.start[option]
-        cdef Node links = self.nodes[node]
-        self.hide(links.right, node, &self.n_suspects)
-        self.nodes[links.up].down = links.down
-        self.nodes[links.down].up = links.up
-        self.degree[links.item] -= 1
-        self.suspects[self.n_suspects] = links.item
-        self.n_suspects += self.degree[links.item] <= 1
-        self.live[option >> 6] ^= bit(option)
+        cdef int* suspect = self.suspects + self.n_suspects
+        hide(self.web, node, &suspect)
+        unlink(self.web, self.web.nodes[node], &suspect)
+        self.n_suspects = suspect - self.suspects
         self.n_live -= 1
-        self.path.work += 50
-        self.note(DROPPED, node, 0)
+        self.log[self.log_size] = Undo(-1, node, 0)
+        self.log_size += 1
 
-    cdef inline int need(self, int item) noexcept nogil:
-        return self.room[item] - self.matrix.high[item] + self.matrix.low[item]
-
-    cdef inline void use(self, int item, int color) noexcept nogil:
-        cdef int need = self.need(item)
-        cdef Neighbors around = self.neighbors[item]
+    cdef inline Undo use(self, int item, int color) noexcept nogil:
+        cdef Item around = self.items[item]
+        cdef int need = self.room[item] - around.slack
         self.room[item] -= 1
         if need == 1:
-            self.neighbors[around.left].right = around.right
-            self.neighbors[around.right].left = around.left
-            self.degree[item] += CONTENT
+            self.items[around.left].right = around.right
+            self.items[around.right].left = around.left
+            self.web.degree[item] += CONTENT
             self.needy -= 1
         elif need > 1:
-            self.degree[item] += 1
-        self.note(USED, item, color)
+            self.web.degree[item] += 1
+        return Undo(item, self.first_head + item, color)
 
     cdef inline void unuse(self, int item) noexcept nogil:
-        cdef Neighbors around = self.neighbors[item]
+        cdef Item around = self.items[item]
         self.room[item] += 1
-        cdef int need = self.need(item)
+        cdef int need = self.room[item] - around.slack
         if need == 1:
-            self.neighbors[around.left].right = item
-            self.neighbors[around.right].left = item
-            self.degree[item] -= CONTENT
+            self.items[around.left].right = item
+            self.items[around.right].left = item
+            self.web.degree[item] -= CONTENT
             self.needy += 1
         elif need > 1:
-            self.degree[item] -= 1
+            self.web.degree[item] -= 1
 
-    cdef void undo(self, int log_size) noexcept nogil:
+    cdef inline void undo(self, int log_size) noexcept nogil:
+        cdef Web web = self.web
         cdef Undo entry
-        cdef int node
-        while self.log_size > log_size:
-            self.log_size -= 1
-            entry = self.log[self.log_size]
+        cdef int k, node, first_head = self.first_head
+        for k in range(self.log_size - 1, log_size - 1, -1):
+            entry = self.log[k]
             node = entry.node
-            if entry.change == USED:
-                self.unuse(node)
-            elif entry.change == DROPPED:
-                self.relink(node)
-                self.unhide(node)
-            else:
-                while node < self.first_head:
-                    if not entry.color or self.matrix.color[node] != entry.color:
-                        self.unhide(node)
-                    node = self.nodes[node].up
+            if entry.item < 0:
+                relink(web, node)
+                unhide(web, node)
+                continue
+            while node < first_head:
+                if not entry.color or self.matrix.color[node] != entry.color:
+                    unhide(web, node)
+                node = web.nodes[node].up
+            self.unuse(entry.item)
+        self.log_size = log_size
 
     cdef void take(self, int option) noexcept nogil:
         """Use all of an option's items before covering any, so that none of them looks doomed."""
-        cdef int node, k, first = self.log_size
-        cdef Undo used
+        cdef Undo* entry = self.log + self.log_size
+        cdef Undo* stop = entry
+        cdef int node, item, n_live = self.n_live
         self.record(option)
         for node in range(self.matrix.start[option], self.matrix.start[option + 1]):
-            if self.room[self.nodes[node].item]:
-                self.use(self.nodes[node].item, self.matrix.color_of(node))
-        for k in range(first, self.log_size):
-            used = self.log[k]
-            if not self.room[used.node] and not self.cover(used.node, used.color, False):
-                self.doomed = True
-                return
-        if has_bit(self.live, option):
+            item = self.web.nodes[node].item
+            if self.room[item]:
+                stop[0] = self.use(item, self.matrix.color_of(node))
+                stop += 1
+        self.log_size = stop - self.log
+        if not self.needy and not self.matrix.is_bounded:
+            self.n_live = 0  # so there is no need to hide them one by one
+            return
+        while entry < stop and not self.doomed:
+            self.doomed = not (self.room[entry.item] or self.cover(entry, False))
+            entry += 1
+        self.path.work += 100 + 50 * <i64>(n_live - self.n_live)
+        if self.matrix.is_bounded and not self.doomed and has_bit(self.web.live, option):
             self.drop(option)
 
     # ---- The contract ----
 
     cdef bint force(self, int option) noexcept nogil:
-        if self.doomed or not has_bit(self.live, option):
+        if self.doomed or not self.n_live or not has_bit(self.web.live, option):
             return False
         self.take(option)
         return True
@@ -273,26 +274,27 @@ cdef class Links(Kernel):
     cdef bint ban(self, int first) noexcept nogil:
         cdef int w, n_live = self.n_live
         cdef u64 banned
-        if self.doomed:
+        if self.doomed or not n_live:
             return False
         for w in range(first >> 6, self.matrix.words):
-            banned = self.live[w] & -bit(first) if w == first >> 6 else self.live[w]
+            banned = self.web.live[w] & -bit(first) if w == first >> 6 else self.web.live[w]
             while banned:
                 self.drop(64 * w + lowest_bit(banned))
                 banned &= banned - 1
+        self.path.work += 50 * <i64>(n_live - self.n_live) + self.matrix.words
         return self.n_live < n_live
 
     cdef inline int first_option(self, int item) noexcept nogil:
-        return self.option_of[self.nodes[self.first_head + item].down]
+        return self.web.option_of[self.web.nodes[self.first_head + item].down]
 
     cdef Outcome settle(self) noexcept nogil:
         cdef int item, w = 0
         while self.first_suspect < self.n_suspects and not self.doomed:
             item = self.suspects[self.first_suspect]
             self.first_suspect += 1
-            if self.degree[item] == 1:
+            if self.web.degree[item] == 1:
                 self.take(self.first_option(item))
-            elif self.degree[item] < 1:
+            elif self.web.degree[item] < 1:
                 return DEAD
         if self.doomed:
             return DEAD
@@ -300,24 +302,24 @@ cdef class Links(Kernel):
             return SOLVED
         self.pivot, self.n_branches = -1, 2
         if not self.needy:
-            while not self.live[w]:
+            while not self.web.live[w]:
                 w += 1
-            self.pivot_option = 64 * w + lowest_bit(self.live[w])
+            self.pivot_option = 64 * w + lowest_bit(self.web.live[w])
             return OPEN
         item = self.tightest_item()
         if self.matrix.is_exact(item):
-            self.pivot, self.n_branches = item, self.degree[item]
+            self.pivot, self.n_branches = item, self.web.degree[item]
         else:
             self.pivot_option = self.first_option(item)
         return OPEN
 
     cdef inline int tightest_item(self) noexcept nogil:
-        cdef int item = self.neighbors[self.matrix.n_items].right, best = item
+        cdef int item = self.items[self.matrix.n_items].right, best = item
         cdef int least = CONTENT, seen = 0, window = min(self.needy, WINDOW)
         while seen < window and least > 2:
-            if self.degree[item] < least:
-                best, least = item, self.degree[item]
-            item = self.neighbors[item].right
+            if self.web.degree[item] < least:
+                best, least = item, self.web.degree[item]
+            item = self.items[item].right
             seen += 1
         self.path.work += 20 + 5 * seen
         return best
@@ -329,10 +331,12 @@ cdef class Links(Kernel):
         else:
             node = self.first_head + self.pivot
             for k in range(self.n_branches):
-                node = self.nodes[node].down
-                branches[k] = Branch(self.option_of[node], self.option_of[node])
-            self.use(self.pivot, 0)
-            self.cover(self.pivot, 0, True)
+                node = self.web.nodes[node].down
+                branches[k] = Branch(self.web.option_of[node], self.web.option_of[node])
+            self.log[self.log_size] = self.use(self.pivot, 0)
+            self.cover(self.log + self.log_size, True)
+            self.log_size += 1
+            self.path.work += 50 * <i64>self.n_branches
         self.forks[self.depth] = Fork(
             self.log_size, self.first_suspect, self.n_suspects, self.n_live
         )
@@ -350,6 +354,7 @@ cdef class Links(Kernel):
         else:
             self.record(branch.literal)
             self.drop(branch.handle)
+            self.path.work += 100
 
     cdef void leave(self) noexcept nogil:
         self.depth -= 1
@@ -359,9 +364,9 @@ cdef class Links(Kernel):
         # Building a table costs about as much as hiding every option once.
         if visits * 16 < self.n_live or not suits_bits(self.matrix, self.n_live, self.needy):
             return NULL
-        self.rest.n_options = list_bits(self.live, self.matrix.words, self.rest.options)
+        self.rest.n_options = list_bits(self.web.live, self.matrix.words, self.rest.options)
         self.rest.n_needy = self.needy
         for k in range(self.needy):
-            item = self.neighbors[item].right
+            item = self.items[item].right
             self.rest.needy[k] = item
         return &self.rest

@@ -204,6 +204,7 @@ cdef class Search:
             (<Kernel>self.kernel).enter(self.branches[frame.next])
             frame.next += 1
             self.visits += 1
+            self.path.work += 20
             self.unexamined = True
 
     cdef inline void rewind(self, const Frame* frame) noexcept nogil:

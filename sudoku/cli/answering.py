@@ -130,7 +130,7 @@ def _terminal_format(inputs: Inputs) -> tuple[str, Iterable[Single | Lot]]:
 
 def _grids_or_words(lot: Lot, status: bytearray, format: str) -> Answers:
     if format == "line":
-        return [lines_of(lot.cells, status, lot.layout.side, lot.symbols)[:-1].decode()]
+        return [lines_of(lot.cells, status, lot.layout.side, lot.symbols)]
     return (lot.grid(i) if s == Status.UNIQUE else _WORDS[s] for i, s in enumerate(status))
 
 

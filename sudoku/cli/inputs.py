@@ -143,6 +143,9 @@ class Inputs:
             yield from singles_of(piece)
             return
         size, area = self._lot_size(piece.layout), piece.layout.side**2
+        if len(piece.lines) <= size:
+            yield piece
+            return
         for start in range(0, len(piece.lines), size):
             cells = piece.cells[start * area : (start + size) * area]
             yield piece._replace(lines=piece.lines[start : start + size], cells=cells)
