@@ -45,8 +45,7 @@ class LocalCount(Crew):
     def advance(self, wanted: float) -> None:
         """Work for a moment, or until there are `wanted` more solutions."""
         self.wanted = wanted
-        # Threads do not share a cache, so where it does most of the work they would only repeat it.
-        self.work_shift(alone=len(self.searches) == 1 and self.searches[0].is_mostly_recalled)
+        self.work_shift()
         self.collect()
 
 

@@ -111,9 +111,9 @@ class Crew:
             piece.solutions, piece.size = [], 0
         return solutions
 
-    def work_shift(self, ordered: bool = False, alone: bool = False) -> None:
+    def work_shift(self, ordered: bool = False) -> None:
         started = perf_counter()
-        threads = 1 if alone or self.seconds < SOLO_SECONDS else self.watch.threads
+        threads = 1 if self.seconds < SOLO_SECONDS else self.watch.threads
         if threads > 1:
             if ordered and self.seconds >= self.regroup_at:
                 self._regroup()

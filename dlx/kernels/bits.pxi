@@ -358,9 +358,9 @@ cdef class Bits(Kernel):
         if self.level.table.words > 1 and not self.narrow():
             return -1
         cdef u64 live = self.level.live[0]
-        cdef State root = set_up_endgame(self.endgame, self.level.table, &self.wiring, live)
+        set_up_endgame(self.endgame, self.level.table, &self.wiring, live)
         self.path.work += 20 * popcount(live) + self.needy * (30 + self.needy)
-        return play_endgame(self.endgame, root, self.path, budget)
+        return play_endgame(self.endgame, self.path, budget)
 
 
 cdef inline void revive(Level* level) noexcept nogil:

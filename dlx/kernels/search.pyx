@@ -308,12 +308,13 @@ cdef class Search:
     cdef inline bint count_endgame(self, Frame* frame) noexcept nogil:
         """Let the kernel count this node's solutions in one go, where that has been faster."""
         cdef Experience* past = &self.experience[frame.needy]
+        cdef bint is_faster = past.endgame_work <= past.work
         past.trials += 1
-        if (past.endgame_work <= past.work) == (past.trials % EXPLORATION == 0):
+        if is_faster == (past.trials % EXPLORATION == 0) or self.is_recalling():
             return False
         if not (<Kernel>self.kernel).is_endgame():
             return False
-        cdef i64 budget = min(MAX_ENDGAME_WORK, 32 * past.work or MAX_ENDGAME_WORK)
+        cdef i64 budget = min(MAX_ENDGAME_WORK, (32 if is_faster else 4) * past.work or 1 << 14)
         cdef i64 count = (<Kernel>self.kernel).count_endgame(budget)
         learn(&past.endgame_work, self.path.work - frame.work_before + (count < 0) * past.work)
         frame.work_before = self.path.work if count < 0 else frame.work_before
@@ -341,6 +342,10 @@ cdef class Search:
             frame.snapshot_width = self.total.width
             memcpy(self.snapshots + frame.snapshot, self.total.limbs, 8 * self.total.width)
         return False
+
+    cdef inline bint is_recalling(self) noexcept nogil:
+        """Whether the memo answers for much of the tree, or has yet to show that it will not."""
+        return 6 * self.hits + 1000 > self.lookups > self.visits // 8
 
     cdef inline void remember(self, const Frame* frame) noexcept nogil:
         if frame.snapshot_width >= 0:
@@ -392,11 +397,6 @@ cdef class Search:
     def taken(self):
         """The options on the path to the current node."""
         return [literal for literal in self.path.literals[:self.path.size] if literal >= 0]
-
-    @property
-    def is_mostly_recalled(self):
-        """Whether the memo answers for much of the tree."""
-        return 4 * self.hits > self.lookups > self.visits // 8
 
     def skip_to(self, rank):
         """Pass over the solutions before the one of this rank."""
