@@ -65,7 +65,7 @@ cdef void set_up_endgame(
 cdef i64 play_endgame(Endgame* game, Path* path, i64 budget) noexcept nogil:
     cdef int k, size, top = 1
     cdef i64 solutions = 0, nodes = 0
-    cdef u64 live, needy, choices, last, unfinished, viable
+    cdef u64 live, needy, choices, unfinished, viable
     cdef const Remains* after
     cdef State* batch
     while top and nodes * ENDGAME_NODE_WORK <= budget:
@@ -83,9 +83,8 @@ cdef i64 play_endgame(Endgame* game, Path* path, i64 budget) noexcept nogil:
             live, needy = batch[k].live & after.live, batch[k].needy & after.needy
             choices = game.column[lowest_bit_or_64(needy)] & live
             game.children[k] = State(live, needy, choices)
-            last = choices & -<u64>(needy & (needy - 1) == 0)  # each of these is a solution
-            viable = 2 * viable + (choices != last)
-            solutions += (needy == 0) + popcount(last)
+            viable = 2 * viable + (choices != 0)
+            solutions += needy == 0
         top += copy_marked(batch, batch, unfinished)
         top += copy_marked(game.stack + top, game.children, viable)
         path.work += 60
