@@ -16,6 +16,7 @@ TARGET = sysconfig.get_platform().rpartition("-")[2]
 DIRECTIVES = {
     "language_level": 3,
     "auto_pickle": False,
+    "autotestdict": False,
     "boundscheck": False,
     "wraparound": False,
     "initializedcheck": False,

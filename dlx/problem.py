@@ -398,13 +398,15 @@ class Problem:
         self,
         seed: int | None = None,
         *,
-        probes: int = 10_000,
+        probes: int | None = None,
         engine: str = "auto",
         timeout: float | None = None,
         progress: Reporter | None = None,
         stats: Stats | None = None,
     ) -> Estimate:
         """Knuth's estimate of a plain enumeration, from random paths down the search tree.
+
+        Without `probes`, it stops once the standard errors are within 1%, or after a few seconds.
 
         >>> Problem([[item] for item in range(10)] * 2).estimate(seed=1).solutions
         1024
@@ -413,6 +415,5 @@ class Problem:
 
         require(engine, TREE_ENGINES, "estimate")
         with Watch(engine, timeout, 1, progress, stats) as watch:
-            return estimate(
-                self._matrix, self._literals, at_least(2, probes, "probes"), seed, watch
-            )
+            probes = None if probes is None else at_least(2, probes, "probes")
+            return estimate(self._matrix, self._literals, probes, seed, watch)

@@ -14,6 +14,8 @@ from dlx.shift import SLICE
 from dlx.watch import Watch
 
 TIMED_SLICES = 32
+MIN_PROBES = 1000
+MAX_EFFORT = 2_000_000_000  # a few seconds
 
 
 class Estimate(NamedTuple):
@@ -68,12 +70,17 @@ def sample(
 
 
 def estimate(
-    matrix: Matrix, literals: Literals, probes: int, seed: int | None, watch: Watch
+    matrix: Matrix, literals: Literals, probes: int | None, seed: int | None, watch: Watch
 ) -> Estimate:
     """A probe stands for as many paths as the product of the branch counts along it."""
     search, random = Search(*kernels(matrix, watch.engine)), Random(seed)
     solutions, nodes = _Mean(), _Mean()
-    for probe in range(probes):
+    effort = 0  # in a measure that no CPU changes
+
+    def fraction() -> float:
+        return solutions.n / probes if probes else effort / MAX_EFFORT
+
+    while fraction() < 1 or solutions.n < 2:
         is_solution, levels = search.probe(literals, random.getrandbits(64))
         paths, size = 1, 0
         for taken, branches in levels:
@@ -81,11 +88,14 @@ def estimate(
             paths *= branches or 1
         solutions.add(paths * is_solution)
         nodes.add(size)
+        effort += matrix.n_entries + len(levels) * (500 + matrix.n_items)
         watch.nodes = search.nodes
-        watch.check(None, 0, lambda: probe / probes)  # noqa: B023
+        watch.check(None, 0, fraction)
+        if not (probes or solutions.n % MIN_PROBES) and solutions.is_sharp() and nodes.is_sharp():
+            break
     seconds = _seconds(matrix, literals, nodes.mean(), random, watch)
     return Estimate(
-        solutions.mean(), nodes.mean(), seconds, solutions.error(), nodes.error(), probes
+        solutions.mean(), nodes.mean(), seconds, solutions.error(), nodes.error(), nodes.n
     )
 
 
@@ -116,6 +126,10 @@ class _Mean:
 
     def mean(self) -> int:
         return (2 * self.total + self.n) // (2 * self.n)
+
+    def is_sharp(self) -> bool:
+        """Whether the standard error is within 1%."""
+        return self.total > 0 and 100 * self.error() <= max(100, self.mean())
 
     def error(self) -> int:
         variance = -((self.total**2 - self.n * self.squares) // (self.n**2 * (self.n - 1)))

@@ -14,7 +14,9 @@ from dlx.kernels.matrix import Matrix
 from dlx.kernels.search import Search, Step
 from dlx.watch import Watch
 
-SOLVER = "glucose4"
+# Of those that do as well on large Sudoku, CaDiCaL cannot be interrupted, and Glucose only when it
+# restarts, which may take a third of a second.
+SOLVER = "minisat22"
 MAX_PAIRWISE = 16
 POLL_SECONDS = 0.02
 

@@ -4,8 +4,6 @@ from typing import Self, final
 
 from typing_extensions import Buffer
 
-__test__: dict[str, str]
-
 GIVEN: int
 CELL_SINGLE: int
 ANY_SINGLE: int

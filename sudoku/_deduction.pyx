@@ -149,7 +149,7 @@ cdef class Matrix:
             for i in range(n):
                 self.check(&cells[i * self.n_cells])
                 ranks[i] = STUCK
-                if deduction.load(&cells[i * self.n_cells]):
+                if deduction.start(&cells[i * self.n_cells]):
                     ranks[i] = deduction.least_rank(ceiling)
         self.idle.append(deduction)
         return result
@@ -221,7 +221,7 @@ cdef class Deduction:
         for option in options:
             self.excluded[option] = True
 
-    cdef bint load(self, const uint8_t* cells) noexcept nogil:
+    cdef bint start(self, const uint8_t* cells) noexcept nogil:
         """False if the chosen options clash."""
         cdef int cell, option, at, i, word
         cdef uint64_t alive

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import islice
 from math import isqrt
 from typing import Any, NamedTuple, TypeAlias
@@ -198,6 +199,7 @@ def _parse_candidates(text: str, side: int, hints: Hints) -> Parts:
     return _with_marks(marks, layout, symbols)
 
 
+@lru_cache(maxsize=1024)
 def _mark_of(word: str, symbols: str) -> int | None:
     if word == NO_CANDIDATES:
         return 0

@@ -154,6 +154,10 @@ def count(
 
         with Watch(engine, timeout, threads, progress, stats) as watch:
             return backtrack(grid, limit, 0, watch).count
+    if limit is None and memo is True and _is_plain(grid, engine, timeout, threads, stats):
+        _, status = _quick_answer(grid, unique=True)
+        if status == _UNIQUE:
+            return 1
     return _problem_of(grid).count(
         limit,
         memo=memo,
@@ -179,14 +183,25 @@ def _answer(
     threads: int | None,
     stats: Stats | None,
 ) -> tuple[bytearray, int]:
-    layout = grid.layout
-    is_plain = timeout is None and stats is None and grid.marks is None
-    if is_plain and engine == "auto" and (threads is None or threads == 1):
-        # Most calls end here, sooner than a Watch could be set up.
-        solver, cells, status = solver_of(layout), bytearray(grid.cells), bytearray(_ONE_PENDING)
-        solver.try_quickly(CellJobs(solver.matrix, layout.side, cells, status, None, not unique))
-        if status[0] in _SOLVABLE:
-            return cells, status[0]
+    if _is_plain(grid, engine, timeout, threads, stats):
+        answer = _quick_answer(grid, unique)
+        if answer[1] in _SOLVABLE:
+            return answer
     with Watch(engine, timeout, threads, None, stats) as watch:
-        cells, status = answer_grids([grid], layout, watch, unique)
+        cells, status = answer_grids([grid], grid.layout, watch, unique)
+    return cells, status[0]
+
+
+def _is_plain(
+    grid: Grid, engine: str, timeout: float | None, threads: int | None, stats: Stats | None
+) -> bool:
+    has_settings = timeout is not None or stats is not None or threads not in (None, 1)
+    return engine == "auto" and not has_settings and grid.marks is None
+
+
+def _quick_answer(grid: Grid, unique: bool) -> tuple[bytearray, int]:
+    """Most calls end here, sooner than a Watch could be set up. Only a solvable status is final."""
+    layout, cells, status = grid.layout, bytearray(grid.cells), bytearray(_ONE_PENDING)
+    solver = solver_of(layout)
+    solver.try_quickly(CellJobs(solver.matrix, layout.side, cells, status, None, not unique))
     return cells, status[0]

@@ -7,7 +7,7 @@ from libc.limits cimport INT_MAX, UINT_MAX
 from libc.string cimport memcpy, memset
 
 from dlx.kernels.kernel cimport (
-    DEAD, OPEN, SOLVED, Branch, Kernel, Outcome, Path, Remainder, take_or_drop,
+    DEAD, MAX_TABLE_OPTIONS, OPEN, SOLVED, Branch, Kernel, Outcome, Path, Remainder, take_or_drop,
 )
 from dlx.kernels.matrix cimport Matrix
 from dlx.kernels.memory cimport Block, Pool

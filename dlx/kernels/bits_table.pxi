@@ -13,7 +13,6 @@
 
 cdef enum:
     MAX_TABLE_WORDS = 1 << 23
-    MAX_TABLE_OPTIONS = 1 << 16  # a count and a column share 32 bits in `tightest_exact`
     NARROW = 4  # tables of up to this many words have loops of their own
 
 

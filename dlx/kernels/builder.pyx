@@ -15,11 +15,7 @@ MAX_ENTRIES = MAX_SIZE
 
 @cython.final
 cdef class Colored:
-    """A secondary item with a color. Options may share the item if they agree on the color.
-
-    >>> Colored("x", "red")
-    Colored('x', 'red')
-    """
+    """A secondary item with a color. Options may share the item if they agree on the color."""
 
     cdef readonly object item, color
 

@@ -21,9 +21,9 @@ cdef enum Outcome:
     OPEN
 
 cdef enum:
-    NO_MEMORY = -1
     # The rule looks at this many needy items, so that a node's cost does not grow with the input.
     WINDOW = 4096
+    MAX_TABLE_OPTIONS = 1 << 16  # in `bits`, a count and a column share 32 bits
 
 
 cdef struct Path:
@@ -97,4 +97,6 @@ cdef inline bint suits_bits(Matrix matrix, int options, int needy) noexcept nogi
     cdef double arity = matrix.n_entries / (matrix.n_options + 1.0)
     cdef double length = options * arity / (needy + 1.0)
     cdef double table = (needy + arity * 4) * (options / 64.0 + 1)
-    return needy <= WINDOW and table <= 4096 + 16 * arity * arity * length
+    if needy > WINDOW or options >= MAX_TABLE_OPTIONS:
+        return False
+    return table <= 4096 + 16 * arity * arity * length

@@ -70,7 +70,6 @@ cdef class Lanes:
     cdef i64 next_job, last_job
     cdef int patience
     cdef readonly i64 nodes
-    cdef readonly i64 rounds, passes
 
     def __cinit__(self, Matrix matrix not None, runs):
         cdef int k
@@ -143,7 +142,6 @@ cdef class Lanes:
             sweep(rows, self.chooser.runs, k == 1, self.scratch, &verdict)
         for w in range(words):
             transpose(self.bitsets + w, words, &rows[64 * w].live, 2)
-        self.rounds += 1
         self.close_leaves(jobs, &verdict)
         cdef vec stalled = load(self.busy) & ~load(self.fresh) & ~verdict.moved
         cdef i64 nodes = self.nodes
@@ -267,7 +265,6 @@ cdef class Lanes:
             if first:
                 measure_items(&self.chooser)
             first = False
-            self.passes += 1
             choose(self.chooser, chosen, &best)
             stalled ^= chosen
             store(bits, chosen)

@@ -156,7 +156,8 @@ cdef class Links(Kernel):
                 self.n_live += 1
                 for node in range(self.matrix.start[option], self.matrix.start[option + 1]):
                     head = self.first_head + self.web.nodes[node].item
-                    self.web.nodes[node].up, self.web.nodes[node].down = self.web.nodes[head].up, head
+                    self.web.nodes[node].up = self.web.nodes[head].up
+                    self.web.nodes[node].down = head
                     relink(self.web, node)
         for item in range(self.matrix.n_primary):
             if self.matrix.low[item]:

@@ -1,6 +1,7 @@
 """The walk of the search tree, in slices of bounded work, over any kernel."""
 
 cimport cython
+from cpython.object cimport Py_TYPE, PyTypeObject
 from cpython.ref cimport PyObject, Py_INCREF
 from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
 from libc.stdint cimport INT64_MAX
@@ -16,6 +17,13 @@ from dlx.kernels.prices cimport Prices
 from dlx.kernels.primitives cimport (
     clear_bit, has_bit, i64, list_bits, random_below, set_bit, u64,
 )
+
+
+cdef extern from "Python.h":
+    bint PyType_IS_GC(PyTypeObject*)
+    bint PyObject_GC_IsTracked(object)
+    void PyObject_GC_UnTrack(void*)
+
 
 cpdef enum Step:
     PAUSED  # the budget is spent
@@ -413,14 +421,18 @@ cdef class Search:
         cdef list solutions = []
         cdef int k, size, at = 0
         cdef int* options
+        cdef bint may_cycle
         while at < self.buffered:
             size, options = self.buffer[at], self.buffer + at + 1
             self.sort(options, size)
-            solution = PyTuple_New(size)
+            solution, may_cycle = PyTuple_New(size), False
             for k in range(size):
                 label = labels[options[k]] if labels is not None else options[k]
+                may_cycle |= PyType_IS_GC(Py_TYPE(label)) and PyObject_GC_IsTracked(label)
                 Py_INCREF(label)
                 PyTuple_SET_ITEM(solution, k, label)
+            if size and not may_cycle:  # the collector would take a third of the time to see that
+                PyObject_GC_UnTrack(<void*>solution)
             solutions.append(solution)
             at += size + 1
         self.buffered = 0

@@ -2,8 +2,6 @@ from typing import Self, final
 
 from typing_extensions import disjoint_base
 
-__test__: dict[str, str]
-
 @disjoint_base
 class Backtracker:
     def __new__(cls, cells: bytes, height: int, width: int) -> Self: ...

@@ -1,5 +1,3 @@
-__test__: dict[str, str]
-
 def scan_lines(
     buffer: bytes,
     offset: int,

@@ -17,6 +17,7 @@ from sudoku.symbols import DEFAULT, INVALID, decoding
 
 MAX_BLOCK = 1024  # rows held before they are judged
 _DELIMITERS = ",;\t|: "
+_LETTER = re.compile("[A-Za-z]")
 
 
 class Column(NamedTuple):
@@ -121,6 +122,8 @@ class TextReader:
             yield from self._on_other(line, text, row)
 
     def _header(self, text: str) -> Column | None:
+        if not (self.wanted or _LETTER.search(text)):
+            return None
         delimiter = max(",;\t|", key=text.count)
         names = [name.casefold() for name in lines.fields_of(text, delimiter)]
         if self.wanted:
