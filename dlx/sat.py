@@ -1,5 +1,7 @@
 """The `sat` engine: exact cover as clauses, for python-sat's clause-learning solver."""
 
+import resource
+import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -19,9 +21,32 @@ from dlx.watch import Watch
 SOLVER = "minisat22"
 MAX_PAIRWISE = 16
 POLL_SECONDS = 0.02
+RESERVE_BYTES = 128 << 20  # a thread's stack and heap, and what is allocated between two polls
+CLAUSE_BYTES = 512  # on its way from the cardinality encoder to the solver
 
 Found = list[tuple[int, ...]]
 Clause = list[int] | tuple[int, ...]
+
+
+class Headroom:
+    """python-sat aborts the process when an allocation fails, so it must stop well before that."""
+
+    def __init__(self) -> None:
+        self.limit = resource.getrlimit(resource.RLIMIT_AS)[0]
+        self.is_limited = sys.platform == "linux" and self.limit != resource.RLIM_INFINITY
+        self.at_start = _address_space() if self.is_limited else 0
+
+    def require(self, size: int = 0) -> None:
+        """Besides `size`, there must be room to copy all that was allocated, as the solver does."""
+        if self.is_limited:
+            used = _address_space()
+            if used + max(0, used - self.at_start) + size + RESERVE_BYTES > self.limit:
+                raise MemoryError("too little address space is left for clause learning")
+
+
+def _address_space() -> int:
+    with open("/proc/self/statm", "rb") as file:
+        return int(file.read().split()[0]) * resource.getpagesize()
 
 
 class Formula:
@@ -42,6 +67,8 @@ class Formula:
         self.n_variables = 0
         self.n_blocked = 0
         self.is_encoded = self.is_abandoned = False
+        self.headroom = Headroom()
+        self.headroom.require()
         self.solver = Solver(name=SOLVER)
         self.thread = ThreadPoolExecutor(1, "dlx sat")
 
@@ -81,8 +108,13 @@ class Formula:
         """Append a solution that is not in `found`. False if there is none; None if undecided."""
         if self.is_dead:
             return False
-        future = self.thread.submit(self._solve, found, conflicts)
+        self.headroom.require()
+        try:
+            future = self.thread.submit(self._solve, found, conflicts)
+        except RuntimeError as error:
+            raise MemoryError("could not start a thread") from error
         while not wait([future], POLL_SECONDS).done:
+            self.headroom.require()
             self.watch.check(partial(found), len(found), float)
         if outcome := future.result():
             model = self.solver.get_model()[: len(self.options)]
@@ -150,6 +182,7 @@ class Formula:
             yield from combinations([-literal for literal in literals], 2)
         elif bound < len(literals):
             encoding = EncType.seqcounter if bound <= 4 else EncType.cardnetwrk
+            self.headroom.require(CLAUSE_BYTES * len(literals) * (bound.bit_length() + 1) ** 2)
             formula = CardEnc.atmost(literals, bound, self.n_variables, encoding=encoding)
             self.n_variables = max(self.n_variables, formula.nv)
             yield from formula.clauses

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import random
 import signal
 import subprocess
 import sys
@@ -15,6 +16,7 @@ import pytest
 import dlx
 import dlx.crew
 from bench import families
+from dlx.engines import SparseBits
 
 HOPELESS = families.matchings(25)
 LINUX = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
@@ -229,6 +231,61 @@ for spare in range(0, 40, 2):
 print(failures > 0, len(problem.solve()))
 """
     assert python(code) == "True 300000\n"
+
+
+@LINUX
+@UNSANITIZED
+@pytest.mark.parametrize("bounds", [(1, 1), (6, 9)])
+def test_clause_learning_stops_before_memory_runs_out(bounds):
+    code = f"""
+import resource, dlx, dlx.sat
+problem, outcomes = dlx.Problem([["a"]] * 3000, bounds={{"a": {bounds}}}), set()
+for spare in 1, 4, 9, 16, 24, 80, 130, 160, 210, 2000:
+    size = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+    resource.setrlimit(resource.RLIMIT_AS, (size + (spare << 20), resource.RLIM_INFINITY))
+    try:
+        outcomes.add(len(problem.solve(engine="sat")) in range({bounds[0]}, {bounds[1]} + 1))
+    except MemoryError:
+        outcomes.add("refused")
+print(outcomes == {{True, "refused"}})
+"""
+    assert python(code) == "True\n"
+
+
+def ragged_problem(seed, n_options):
+    """Planted covers among options of any size, some empty and some with no primary item."""
+    rng = random.Random(seed)
+    primary = list(range(n_options // rng.choice([3, 5, 8])))
+    secondary = [f"s{k}" for k in range(n_options // 4)]
+    covers = []
+    for _ in range(2):
+        rest, cover = rng.sample(primary, len(primary)), []
+        while rest:
+            cover.append([rest.pop() for _ in range(min(len(rest), rng.randint(1, 7)))])
+        for option, item in zip(cover[::2], rng.sample(secondary, len(secondary)), strict=False):
+            option.append(item)
+        covers.append(cover)
+    options = covers[0] + covers[1]
+    while len(options) < n_options:
+        size = rng.choice([0, 2, 3, 4, 5, 6, 7])
+        options.append(rng.sample(primary, size) + rng.sample(secondary, rng.randrange(3)))
+    order = rng.sample(range(n_options), n_options)
+    planted = [label for label, place in enumerate(order) if place < len(covers[0])]
+    return dlx.Problem([options[place] for place in order], primary, secondary), planted
+
+
+@pytest.mark.parametrize("n_options", [129, 191, 256, 768, 1500, 4096])
+def test_batch_kernels_agree_on_ragged_matrices(n_options):
+    problem, planted = ragged_problem(n_options, n_options)
+    assert SparseBits.suits(problem._matrix)
+    rng, labels = random.Random(0), problem.labels
+    include = [rng.sample(planted, max(0, len(planted) - rng.randrange(30))) for _ in range(300)]
+    include[::9] = [[*rng.sample(planted, len(planted) - 3), k] for k in rng.sample(labels, 34)]
+    exclude = [rng.sample(labels, rng.randrange(9)) for _ in include]
+    expected = problem.solve_many(include, exclude, engine="links")
+    assert len(set(expected.status)) > 1
+    for engine in "bits", "lanes":
+        assert problem.solve_many(include, exclude, engine=engine, threads=2) == expected
 
 
 def test_the_hash_seed_has_no_say():
