@@ -125,7 +125,8 @@ cdef bint allocate(Table* table, Pool pool, const int* names, int n_names) noexc
     cdef size_t cells = <size_t>table.words * table.stride
     cdef size_t ints = 3 * <size_t>table.stride + 64 * table.words + n_names
     cdef size_t old_size = table.block.size
-    cdef char* data = <char*>pool.reserve(&table.block, 4 * ints + 8 * cells + VEC_BYTES)
+    # One vector more aligns the rows, and another lets `list_occupied` read past the last.
+    cdef char* data = <char*>pool.reserve(&table.block, 4 * ints + 8 * cells + 2 * VEC_BYTES)
     if not data:
         return False
     if table.block.size != old_size:
