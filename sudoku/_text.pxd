@@ -13,9 +13,11 @@ cdef enum:
 cdef inline bint decode_digits(
     const uint8_t* text, uint8_t* cells, Py_ssize_t size, uint8_t side
 ) noexcept nogil:
-    """Digits and dots only, a vector at a time; the last overlaps. `size` is at least 16."""
+    """Digits and dots only, a vector at a time; the last overlaps."""
     cdef vec characters, values, largest = splat_byte(side)
     cdef Py_ssize_t at = -VEC_BYTES
+    if size < VEC_BYTES:  # a 4x4 grid, in a build with -march=native
+        return False
     while at < size - VEC_BYTES:
         at = min(at + VEC_BYTES, size - VEC_BYTES)
         characters = load(text + at)
