@@ -104,13 +104,16 @@ SEARCHES = {
 @pytest.mark.parametrize("search", [*SEARCHES, "batch"])
 def test_ctrl_c_stops_every_thread(search, threads):
     run = SEARCHES.get(search) or (lambda **settings: HOPELESS.solve_many([[]] * 99, **settings))
-    before = threading.active_count()
+    before = set(threading.enumerate())
     timer = threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT))
     timer.start()
     with pytest.raises(KeyboardInterrupt):
         run(threads=threads, timeout=20)
-    timer.join()
-    assert threading.active_count() == before
+    # A signal that lands inside Thread.start or Thread.join lets that worker end its slice.
+    deadline = time.monotonic() + 2
+    while set(threading.enumerate()) - before:
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
 
 
 @pytest.mark.parametrize("search", SEARCHES)
