@@ -38,8 +38,10 @@ def define(
     for name, value in ("options", options), ("primary", primary), ("secondary", secondary):
         if isinstance(value, str | bytes):
             raise TypeError(f"{name} is the string {value!r}; pass a list")
-    if isinstance(options, set | frozenset):
-        raise TypeError("options is a set, which gives them no labels; pass a list or a dict")
+    for name, listed in ("options", options), ("costs", costs):
+        if isinstance(listed, set | frozenset):
+            raise TypeError(f"{name} is a set, which has no order; pass a list or a dict")
+    bounds = {} if bounds is None else dict(bounds)
     labels = tuple(options) if isinstance(options, Mapping) else None
     declared = tuple(secondary)
     builder = Builder(declared, None if primary is None else tuple(primary))
@@ -47,9 +49,9 @@ def define(
 
     names = list(builder.numbers)
     if primary is None:  # an item that only has bounds is still an item
-        names += [item for item in bounds or () if item not in builder.numbers]
+        names += [item for item in bounds if item not in builder.numbers]
     unordered = builder.saw_set if primary is None else isinstance(primary, set | frozenset)
-    checked_bounds = _checked_bounds(bounds or {}, names[len(declared) :])
+    checked_bounds = _checked_bounds(bounds, names[len(declared) :])
     order = _arranged(builder, range(len(declared), len(names)), unordered, names, checked_bounds)
     order += _arranged(
         builder, range(len(declared)), isinstance(secondary, set | frozenset), names, {}
@@ -133,11 +135,13 @@ def _checked_bounds(bounds: Bounds, primary: list[Item]) -> dict[Item, tuple[int
 
 def _checked_costs(
     costs: Costs, labels: tuple[Hashable, ...] | None, n_options: int
-) -> tuple[float, ...]:
+) -> tuple[float, ...] | None:
     from math import isfinite
     from numbers import Integral, Real
 
     keys = range(n_options) if labels is None else labels
+    if labels and hasattr(costs, "to_dict") and labels[0] in costs:  # a Series indexed by label
+        costs = costs.to_dict()
     if isinstance(costs, Mapping):
         if missing := [label for label in keys if label not in costs]:
             raise ValueError(f"option {missing[0]!r} has no cost")
@@ -146,6 +150,8 @@ def _checked_costs(
     else:
         values = list(costs)
         n_costs = len(values)
+    if n_options and not n_costs:
+        return None
     if n_costs != n_options:
         raise ValueError(f"there are {n_options} options, but {n_costs} costs")
     for index, cost in enumerate(values):

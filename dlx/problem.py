@@ -14,7 +14,6 @@ from dlx.building import Bounds, Costs, Definition, Item, Options, define, defin
 from dlx.crew import Crew, Literals, Solution
 from dlx.deciding import first_solutions
 from dlx.engines import ENGINES, TREE_ENGINES, kernels, require
-from dlx.errors import OptionError as OptionError
 from dlx.errors import SearchTimeout
 from dlx.kernels.builder import Colored
 from dlx.kernels.jobs import ListedJobs
@@ -172,6 +171,8 @@ class Problem:
     def _numbered(self, labels: Iterable[Hashable]) -> list[int]:
         if isinstance(labels, str | bytes):
             raise TypeError(f"{labels!r} is a string; pass a list of labels")
+        if hasattr(labels, "dtype") and labels.dtype == bool:  # True would pass for the label 1
+            raise TypeError("pass the labels of options, not a mask")
         try:
             return list(map(self._shared.numbers.__getitem__, labels))
         except KeyError as missing:
@@ -313,7 +314,8 @@ class Problem:
         if engine == "sat" and checkpoint is None and executor is None:
             watch = Watch(engine, timeout, threads, progress, stats)
             return sum(1 for _ in self._solutions(limit, watch))
-        require(engine, TREE_ENGINES, "count in this way")
+        require(engine, ENGINES, "count")
+        require(engine, TREE_ENGINES, "count with a checkpoint or an executor")
         with Watch(engine, timeout, threads, progress, stats) as watch:
             return count(self._matrix, self._literals, limit, memo, checkpoint, executor, watch)
 

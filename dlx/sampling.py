@@ -11,7 +11,7 @@ from dlx.engines import kernels
 from dlx.kernels.matrix import Matrix
 from dlx.kernels.search import Search, Step
 from dlx.shift import SLICE
-from dlx.watch import Watch
+from dlx.watch import Watch, integer
 
 TIMED_SLICES = 32
 MIN_PROBES = 1000
@@ -42,6 +42,7 @@ def sample(
     watch: Watch,
 ) -> list[Solution]:
     """Count the solutions, draw k ranks, and walk the tree again, skipping what lies between."""
+    random = _random(seed)
     search = Search(*kernels(matrix, watch.engine), listing=False, memo_bytes=memo_bytes(memo))
 
     def advance(wanted: int) -> None:
@@ -56,7 +57,6 @@ def sample(
     advance(0)
     if not (total := search.count):
         raise ValueError("the problem has no solution to sample")
-    random = Random(seed)
     ranks = [random.randrange(total) for _ in range(k)]
     search.load(literals)
     search.start_listing()
@@ -73,7 +73,7 @@ def estimate(
     matrix: Matrix, literals: Literals, probes: int | None, seed: int | None, watch: Watch
 ) -> Estimate:
     """A probe stands for as many paths as the product of the branch counts along it."""
-    search, random = Search(*kernels(matrix, watch.engine)), Random(seed)
+    search, random = Search(*kernels(matrix, watch.engine)), _random(seed)
     solutions, nodes = _Mean(), _Mean()
     effort = 0  # in a measure that no CPU changes
 
@@ -97,6 +97,10 @@ def estimate(
     return Estimate(
         solutions.mean(), nodes.mean(), seconds, solutions.error(), nodes.error(), nodes.n
     )
+
+
+def _random(seed: int | None) -> Random:
+    return Random(None if seed is None else integer(seed, "seed"))
 
 
 def _seconds(matrix: Matrix, literals: Literals, nodes: int, random: Random, watch: Watch) -> float:

@@ -14,10 +14,9 @@ from collections.abc import Hashable, Iterable, Iterator
 from itertools import chain, count, pairwise
 from typing import IO
 
-from dlx.building import define
 from dlx.errors import OptionError
 from dlx.kernels.builder import Colored
-from dlx.problem import Problem, _Shared
+from dlx.problem import Problem
 
 MAX_LINE = 2**25
 """The most characters in a line, with its line break."""
@@ -66,10 +65,8 @@ class _Reader:
         if header is None:
             raise ValueError("no line names the items")
         primary, secondary, bounds = _declarations(header.split())
-        costs: list[float] = []
-        # Only the last line settles whether there are costs.
-        definition = define(_options(lines, costs), primary, secondary, bounds, None)
-        return Problem._of(_Shared(definition._replace(costs=tuple(costs) or None)), ())
+        costs: list[float] = []  # Problem reads the options first, and that fills it
+        return Problem(_options(lines, costs), primary, secondary, bounds, costs)
 
     def lines(self) -> Iterator[str]:
         while line := self.text.readline(MAX_LINE + 1):

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from dlx.errors import SearchTimeout
 
 REPORT_SECONDS = 0.1
+MAX_THREADS = 256
 
 
 class Progress(NamedTuple):
@@ -45,10 +46,15 @@ class Watch:
         progress: Reporter | None = None,
         stats: Stats | None = None,
     ) -> None:
-        if timeout is not None and not timeout >= 0:
-            raise ValueError(f"timeout must be 0 or more seconds, not {timeout!r}")
-        self.engine, self.timeout, self.progress, self.stats = engine, timeout, progress, stats
-        self._threads = None if threads is None else at_least(1, threads, "threads")
+        if progress is not None and not callable(progress):
+            raise TypeError(f"progress must be a function, not {progress!r}")
+        if stats is not None and not isinstance(stats, Stats):
+            raise TypeError(f"stats must be a dlx.Stats(), not {stats!r}")
+        self.engine, self.progress, self.stats = engine, progress, stats
+        self.timeout = None if timeout is None else checked_timeout(timeout)
+        self._threads = (
+            None if threads is None else min(at_least(1, threads, "threads"), MAX_THREADS)
+        )
         self.nodes = 0
         self.restart()
 
@@ -90,12 +96,23 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def at_least(least: int, number: int, name: str) -> int:
-    """An integer argument, checked."""
+def checked_timeout(timeout: float) -> float:
+    if not hasattr(timeout, "__float__"):
+        raise TypeError(f"timeout must be a number of seconds, not {timeout!r}")
+    if not timeout >= 0:
+        raise ValueError(f"timeout must be 0 or more seconds, not {timeout!r}")
+    return float(timeout)
+
+
+def integer(number: int, name: str) -> int:
+    """An integer argument, such as one of NumPy's, as an int."""
     try:
-        number = operator.index(number)
+        return operator.index(number)
     except TypeError:
         raise TypeError(f"{name} must be an integer, not {number!r}") from None
-    if number < least:
+
+
+def at_least(least: int, number: int, name: str) -> int:
+    if (number := integer(number, name)) < least:
         raise ValueError(f"{name} must be {least} or more, not {number}")
     return number

@@ -7,6 +7,8 @@ from collections import Counter
 from itertools import islice, product
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
 
 import dlx
@@ -267,3 +269,32 @@ def test_public_counts(engine, name, count):
 @on_kernels
 def test_public_least_cost(engine):
     assert public_problem("costs6x10").cheapest(engine=engine)[0][0] == 2668
+
+
+def test_numpy_and_pandas_arguments():
+    problem = Problem([["a"]] * 50)
+    assert problem.sample(np.int64(9), seed=np.int64(1)) == problem.sample(9, seed=1)
+    assert problem.estimate(seed=np.uint8(1)).solutions == 50
+    assert problem.restrict(np.array([7])).solve() == (7,)
+    with pytest.raises(TypeError, match="not a mask"):
+        problem.restrict(exclude=np.arange(50) > 7)
+    options = {"x": ["a"], "y": ["a"]}
+    assert Problem(options, costs=pd.Series({"y": 1, "x": 5})).cheapest() == [(1, ("y",))]
+    assert Problem(options, costs=pd.Series([5, 1])).cheapest() == [(1, ("y",))]
+    assert Problem(options, bounds=pd.Series({"a": 2})).solve() == ("x", "y")
+
+
+def test_costs_may_be_empty_but_not_unordered():
+    assert Problem([["a"]], costs=[]).costs is None
+    with pytest.raises(TypeError, match="costs is a set"):
+        Problem([["a"], ["a"]], costs={1, 2})
+
+
+@pytest.mark.parametrize("name", ["seed", "timeout", "progress", "stats"])
+def test_a_keyword_of_the_wrong_type_is_named(name):
+    with pytest.raises(TypeError, match=f"{name} must be"):
+        Problem([["a"]]).sample(1, **{name: "1"})
+
+
+def test_a_huge_number_of_threads_is_only_a_ceiling():
+    assert families.queens(12).count(threads=10**6, memo=False) == 14200
