@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import operator
 import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from hashlib import blake2b
 from itertools import chain, compress, islice
@@ -14,7 +13,7 @@ from typing import Any
 from dlx.batch import PENDING
 from dlx.errors import SearchTimeout
 from dlx.shift import Shift
-from dlx.watch import REPORT_SECONDS, Reporter, Watch, at_least
+from dlx.watch import REPORT_SECONDS, Reporter, Watch, at_least, integer
 from sudoku._digging import Digging
 from sudoku.batch import solver_of
 from sudoku.errors import Status
@@ -115,7 +114,7 @@ def stream(
 ) -> Iterator[Puzzle]:
     """The puzzles of `generate`, lazily and in flat memory. A bad request is refused at once."""
     hints = hints_of(box, symbols, rules)
-    layout = hints.layout(hints.side or 9 if side is None else side)
+    layout = hints.layout(hints.side or 9 if side is None else integer(side, "side"))
     if hints.side not in (None, layout.side):
         raise ValueError(f"side is {side}, but the box, symbols or rules are for {hints.side}")
     if difficulty not in (None, *DIFFICULTIES):
@@ -125,7 +124,7 @@ def stream(
     is_trivial = layout.is_classic and (layout.side == 4 or fewest > layout.side**2 - 4)
     if is_trivial and difficulty not in (None, "easy"):
         raise ValueError(f"every such puzzle is easy, so none is {difficulty}")
-    text = secrets.token_bytes() if seed is None else hex(operator.index(seed)).encode()
+    text = secrets.token_bytes() if seed is None else hex(integer(seed, "seed")).encode()
     key = int.from_bytes(blake2b(text, digest_size=8).digest(), "little")
     watch = Watch("auto", timeout, threads, progress)
     mine = _Mine(layout, orbits, fewest, most, clues is None, difficulty, key, watch)
@@ -209,8 +208,11 @@ class _Mine:
 
     def dug(self, solved: bytes, first: int, check: Callable[[], None]) -> bytes:
         solver, side = solver_of(self.layout), self.layout.side
-        # Left to dig freely, a large grid hardly ever ends as easy or medium.
-        by_grade = side > MAX_MINIMAL_SIDE and self.difficulty not in (None, "expert")
+        # Left to dig freely, a large grid hardly ever ends below expert, or a variant as easy.
+        if side > MAX_MINIMAL_SIDE:
+            by_grade = self.difficulty not in (None, "expert")
+        else:
+            by_grade = self.difficulty == "easy" and not self.layout.is_classic
         jobs = Digging(
             solver.matrix,
             side,
@@ -266,7 +268,9 @@ def _clue_range(
         return 0, side * side
     if isinstance(clues, range) and clues.step == 1:
         clues = clues.start, clues.stop - 1
-    bounds: Any = clues if isinstance(clues, tuple | list) else (clues, clues)
+    bounds: Any = clues if isinstance(clues, Iterable) else (clues, clues)
+    if isinstance(bounds, str | range) or len(bounds) != 2:
+        raise TypeError(f"clues must be a number, (low, high) or a range of step 1, not {clues!r}")
     low, high = (at_least(0, bound, "clues") for bound in bounds)
     # With two values missing from the clues, they could be swapped.
     fewest = _FEWEST_CLUES.get(side, side - 1) if layout.is_classic else side - 1

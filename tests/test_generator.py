@@ -143,3 +143,13 @@ def test_a_timeout_keeps_what_is_made():
 def test_a_puzzle_keeps_its_solution_when_pickled():
     [puzzle] = sudoku.generate(1, seed=1)
     assert pickle.loads(pickle.dumps(puzzle)).solution == puzzle.solution
+
+
+def test_an_easy_variant_keeps_only_the_clues_that_keep_it_easy():
+    rules = sudoku.Rules(anti_knight=True)
+    [puzzle] = sudoku.generate(1, seed=1, difficulty="easy", rules=rules, timeout=20)
+    assert str(sudoku.grade(puzzle)) == "easy" and sudoku.count(puzzle, engine="links") == 1
+    line = str(puzzle)
+    for cell in (cell for cell in range(81) if line[cell] != "."):
+        fewer = sudoku.Grid(line[:cell] + "." + line[cell + 1 :], rules=rules)
+        assert not sudoku.is_unique(fewer) or str(sudoku.grade(fewer)) != "easy"
