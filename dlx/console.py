@@ -70,15 +70,27 @@ class Console:
 
     @contextmanager
     def writing_to(self, path: str | None) -> Iterator[None]:
-        """Send the block's output to `path`, which is replaced only if the block completes."""
+        """Send the block's output to `path`, which is replaced only if the block completes.
+
+        A name that ends in .gz gets gzip data.
+        """
         if path is None or path == "-":
             yield
             return
         from dlx.files import replacing
 
         try:
-            with replacing(path) as self.stream:
-                yield
+            if path.endswith(".gz"):
+                import gzip
+                import io
+
+                with replacing(path, "wb") as file:
+                    packed = gzip.GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0)
+                    with io.TextIOWrapper(packed, "utf-8", newline="") as self.stream:
+                        yield
+            else:
+                with replacing(path) as self.stream:
+                    yield
         finally:
             self.stream = sys.stdout
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from functools import lru_cache
 from math import isqrt
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -136,6 +136,8 @@ def _gathered(puzzles: Any, box: Box | None, symbols: str | None, rules: Rules |
     """The usual layout, the cells, the statuses, and the grids with marks or other layouts."""
     if isinstance(puzzles, str | bytes | Grid):
         raise TypeError("solve_many takes many puzzles; pass a list, or call solve")
+    if isinstance(puzzles, Mapping | Set):
+        raise TypeError(f"results come by position; pass a list, not a {type(puzzles).__name__}")
     if hasattr(puzzles, "columns"):  # iterating over a DataFrame would give its column names
         raise TypeError("pass one column of the DataFrame, or its to_numpy()")
     hints = hints_of(box, symbols, rules)
@@ -163,7 +165,7 @@ def _gathered(puzzles: Any, box: Box | None, symbols: str | None, rules: Rules |
         grid = grid_at(index)
         if grid and grid.side != layout.side:
             sizes = f"{grid.side}×{grid.side}, but an earlier one is {layout.side}×{layout.side}"
-            raise ValueError(f"puzzle {index} is {sizes}; a batch has one size")
+            raise ValueError(f"puzzle {index} is {sizes}; a batch has one size, which box= can set")
         if grid and (grid.layout is layout or grid.layout == layout) and grid.marks is None:
             cells[index * size : (index + 1) * size] = grid.cells
             continue
@@ -187,7 +189,10 @@ def _table_of(side: int, symbols: str | None) -> bytes | None:
 def _cells_of_array(puzzles: Any, side: int) -> tuple[bytearray, bytearray]:
     import numpy as np
 
-    values = np.asarray(puzzles).reshape(len(puzzles), side * side)
+    values = np.asarray(puzzles.filled(0) if hasattr(puzzles, "filled") else puzzles)
+    values = values.reshape(len(puzzles), side * side)
+    if values.dtype.kind == "f":  # as in a single grid, what is masked or NaN is blank
+        values = np.where(np.isnan(values), 0, values)
     cells, status = bytearray(values.size), bytearray([PENDING]) * len(values)
     copy = np.frombuffer(cells, np.uint8).reshape(values.shape)
     with np.errstate(invalid="ignore"):

@@ -10,6 +10,7 @@ from math import ceil
 from time import perf_counter
 
 import dlx
+from dlx.watch import checked_timeout
 from sudoku import classic
 from sudoku.batch import solve_many
 from sudoku.errors import PuzzleError, Status
@@ -132,7 +133,7 @@ def compare(
     >>> comparison.contests[0].trials[1].answers, comparison.disagreements
     (['1234341221434321', 'multiple'], [])
     """
-    if not 0 < timeout < float("inf"):
+    if not 0 < (timeout := checked_timeout(timeout)) < float("inf"):
         raise ValueError(f"timeout must be a positive number of seconds, not {timeout}")
     chosen, sets = _checked(engines), list(_sets_of(SAMPLES if puzzles is None else puzzles))
     done, total = 0, len(chosen) * sum(len(grids) for _, grids in sets)

@@ -16,7 +16,7 @@ from sudoku.parsing import (
     parse_nested,
     parse_number,
 )
-from sudoku.rules import Box, Layout, Rules, layout_of, name_of
+from sudoku.rules import Box, Layout, Rules, checked_rules, layout_of, name_of
 from sudoku.symbols import BLANKS, DEFAULT, INVALID, USABLE, decoding, encoding
 
 if TYPE_CHECKING:
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 
 _T = TypeVar("_T")
 
-_UNSET = (None, None, None)
 _NINE = layout_of(9)
 _DIGITS = DEFAULT[:9]
 _DIGIT_VALUES = decoding(_DIGITS)
@@ -63,7 +62,13 @@ class Grid:
         symbols: str | None = None,
         rules: Rules | None = None,
     ) -> None:
-        if type(puzzle) is str and len(puzzle) == 81 and (box, symbols, rules) == _UNSET:
+        if (
+            type(puzzle) is str
+            and len(puzzle) == 81
+            and box is None
+            and symbols is None
+            and rules is None
+        ):
             cells = puzzle.encode("ascii", "replace").translate(_DIGIT_VALUES)
             if INVALID not in cells:
                 self._cells, self._layout, self._symbols, self._marks = cells, _NINE, _DIGITS, None
@@ -237,7 +242,7 @@ def as_grid(
     rules: Rules | None = None,
 ) -> Grid:
     """`puzzle` itself if it is a Grid and nothing is overridden, and otherwise a new Grid."""
-    if isinstance(puzzle, Grid) and (box, symbols, rules) == _UNSET:
+    if isinstance(puzzle, Grid) and box is None and symbols is None and rules is None:
         return puzzle
     return Grid(puzzle, box=box, symbols=symbols, rules=rules)
 
@@ -250,7 +255,7 @@ def pieces(items: Sequence[_T], size: int) -> list[Sequence[_T]]:
 def _parts_of(puzzle: Any, hints: Hints, keep_rules: bool) -> Parts:
     if isinstance(puzzle, Grid):
         if keep_rules:
-            hints = hints._replace(rules=puzzle.rules)
+            hints = hints._replace(rules=checked_rules(puzzle.rules, hints.box))
         layout = hints._replace(box=hints.box or puzzle.box).layout(puzzle.side)
         return puzzle.cells, layout, hints.symbols or puzzle.symbols, puzzle.marks
     if isinstance(puzzle, bytes | bytearray):

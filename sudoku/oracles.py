@@ -1,18 +1,20 @@
 """The classic backtrackers in the role of an engine."""
 
 from array import array
+from collections.abc import Iterator
 from contextlib import suppress
+from math import inf
 
 from dlx.batch import PENDING
 from dlx.errors import SearchTimeout
-from dlx.watch import Watch
+from dlx.watch import REPORT_SECONDS, Watch, at_least
 from sudoku import classic
 from sudoku.errors import Conflict, Status
 from sudoku.grid import Grid
 from sudoku.rules import Layout
 
 
-def backtrack(grid: Grid, limit: int | None, keep: int | None, watch: Watch) -> classic.Result:
+def backtrack(grid: Grid, limit: int | None, keep: int, watch: Watch) -> classic.Result:
     try:
         result = classic.search(grid, watch.engine, limit, keep=keep, timeout=watch.timeout)
     except SearchTimeout as timeout:
@@ -22,6 +24,29 @@ def backtrack(grid: Grid, limit: int | None, keep: int | None, watch: Watch) -> 
         raise
     watch.nodes += result.calls
     return result
+
+
+def backtracked_solutions(grid: Grid, limit: int | None, watch: Watch) -> Iterator[Grid]:
+    """Each solution, lazily. A fault in the puzzle or the limit is raised at once."""
+    search = classic.backtracker_of(grid, watch.engine)
+    wanted = inf if limit is None else at_least(0, limit, "limit")
+    if 0 not in grid.cells:  # every run would find it again
+        wanted = min(wanted, 1)
+
+    def solutions() -> Iterator[Grid]:
+        watch.restart()
+        with watch:
+            while (found := search.count) < wanted:
+                if search.calls > 1:
+                    watch.check(found, found, lambda: 0.0)
+                stopped = search.run(found + 1, found + 1, min(REPORT_SECONDS, watch.seconds_left))
+                watch.nodes = search.calls
+                if search.solutions:
+                    yield Grid.of(search.solutions.pop(), grid.layout, grid.symbols)
+                elif stopped:
+                    return
+
+    return solutions()
 
 
 def answer_with_backtracker(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import islice
-from math import isqrt
+from math import isqrt, prod
 from typing import Any, NamedTuple, TypeAlias
 
 from sudoku.errors import Malformed
@@ -48,7 +48,8 @@ class Hints(NamedTuple):
 
 def hints_of(box: Box | None, symbols: str | None, rules: Rules | None) -> Hints:
     """The caller's keywords, checked one by one and against each other."""
-    box, rules = checked_box(box), checked_rules(rules)
+    box = checked_box(box)
+    rules = checked_rules(rules, box)
     sides = {}
     if box:
         sides["box"] = box[0] * box[1]
@@ -222,8 +223,8 @@ def _bounded(items: Iterable[Any]) -> list[Any]:
     """`items` as a list of Python objects, refused early if no grid is that large."""
     limit = MAX_SIDE**2
     if hasattr(items, "shape") and hasattr(items, "__array__"):
-        array = items.__array__()
-        listed = array.tolist() if array.ndim and array.size <= limit * MAX_SIDE else None
+        array = items if hasattr(items, "tolist") else items.__array__()  # which drops a mask
+        listed = array.tolist() if array.shape and prod(array.shape) <= limit * MAX_SIDE else None
     else:
         listed = list(islice(items, limit + 1))
     if listed is None or len(listed) > limit:
@@ -249,8 +250,8 @@ def _flattened(rows: list[Any]) -> list[Any]:
 
 
 def _number_of(cell: Any) -> int | None:
-    """A cell's value, where None and NaN are blank, or None if it is not a whole number."""
-    if cell is None or isinstance(cell, str):
+    """A cell's value, where what is missing is blank, or None if it is not a whole number."""
+    if cell is None or isinstance(cell, str) or type(cell).__name__ == "NAType":
         return 0
     if isinstance(cell, bool) or not hasattr(cell, "__float__") or isinstance(cell, Iterable):
         return None

@@ -78,7 +78,7 @@ class Rules:
             (
                 *map(_flag, _FLAGS, (diagonal, windoku, anti_knight, anti_king)),
                 None if regions is None else _region_numbers(regions),
-                tuple(map(_places, _listed(extra_regions, "extra_regions"))),
+                tuple(map(_extra_region, _listed(extra_regions, "extra_regions"))),
                 tuple(map(_cage, _listed(cages, "cages"))),
             )
         )
@@ -152,11 +152,13 @@ def _listed(value: Any, name: str) -> list[Any]:
 
 def _region_numbers(regions: Iterable[Any]) -> tuple[int, ...]:
     labels: list[Any] = []
+    if hasattr(regions, "__array__"):
+        regions = regions.__array__().tolist()
     for row in [regions] if isinstance(regions, str) else _listed(regions, "regions"):
         if isinstance(row, str):
             labels += "".join(row.split())
         else:
-            labels += row if isinstance(row, Iterable) else [row]
+            labels.extend(row if isinstance(row, Iterable) else [row])
     side = isqrt(len(labels))
     if side * side != len(labels) or not MIN_SIDE <= side <= MAX_SIDE:
         raise ValueError(f"regions needs a label for each cell of a grid, but has {len(labels)}")
@@ -188,6 +190,12 @@ def _places(cells: Places) -> tuple[Place, ...]:
     if not places or len(set(places)) < len(places):
         raise ValueError(f"a cage or region needs one or more different cells, not {listed}")
     return tuple(places)
+
+
+def _extra_region(cells: Places) -> tuple[Place, ...]:
+    if len(places := _places(cells)) < 2:
+        raise ValueError(f"each of extra_regions needs two or more cells, not {cells!r}")
+    return places
 
 
 def _cage(cage: Any) -> tuple[int, tuple[Place, ...]]:
@@ -267,10 +275,12 @@ def checked_box(box: Box | None) -> Box | None:
     return height, width
 
 
-def checked_rules(rules: Rules | None) -> Rules:
-    """`rules`, or the classic ones for None."""
+def checked_rules(rules: Rules | None, box: Box | None = None) -> Rules:
+    """`rules`, or the classic ones for None. `box` is one that the caller asked for."""
     if not isinstance(rules, Rules | None):
         raise TypeError(f"rules must be a Rules, not {type(rules).__name__}")
+    if box and rules and rules.regions:
+        raise ValueError("jigsaw regions replace the boxes; give the regions or a box, not both")
     return rules or CLASSIC
 
 

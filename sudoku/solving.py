@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dlx import Problem
 from dlx.batch import PENDING
 from dlx.errors import SearchTimeout
-from dlx.watch import Reporter, Stats, Watch, at_least
+from dlx.watch import Reporter, Stats, Watch
 from sudoku._cells import CellJobs, values_of
 from sudoku.batch import CLASSIC_ENGINES, answer_grids, solver_of
 from sudoku.cover import clues_of, problem_of, ruled_out_of
@@ -47,7 +47,7 @@ def solve(
     if status == Status.MULTIPLE:
         raise MultipleSolutions("the puzzle has more than one solution")
     if status == Status.TIMEOUT:
-        raise SearchTimeout(f"the search timed out after {timeout:g} s")
+        raise SearchTimeout(f"the search timed out after {timeout} s")
     raise grid.conflict() or Unsolvable("the puzzle has no solution")
 
 
@@ -92,7 +92,7 @@ def is_unique(
     """
     _, status = _answer(as_grid(puzzle, box, symbols, rules), True, engine, timeout, threads, stats)
     if status == Status.TIMEOUT:
-        raise SearchTimeout(f"the search timed out after {timeout:g} s")
+        raise SearchTimeout(f"the search timed out after {timeout} s")
     return status == _UNIQUE
 
 
@@ -116,12 +116,9 @@ def solutions(
     """
     grid = as_grid(puzzle, box, symbols, rules)
     if engine in CLASSIC_ENGINES:
-        from sudoku.oracles import backtrack
+        from sudoku.oracles import backtracked_solutions
 
-        if limit is None:
-            raise ValueError(f"engine {engine!r} cannot list solutions lazily; give a limit")
-        with Watch(engine, timeout, threads, progress, stats) as watch:
-            return iter(backtrack(grid, at_least(0, limit, "limit"), None, watch).solutions)
+        return backtracked_solutions(grid, limit, Watch(engine, timeout, threads, progress, stats))
     covers = _problem_of(grid).solutions(
         limit, engine=engine, timeout=timeout, threads=threads, progress=progress, stats=stats
     )

@@ -1,18 +1,21 @@
 """Grids as text, in formats that `sudoku.read` takes back."""
 
 import io
+import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import IO, Any
 
 from sudoku._lines import lines_of
-from sudoku.grid import Grid, pieces
+from sudoku.grid import Grid, PuzzleLike, as_grid, pieces
 
-__all__ = ["FORMATS", "lines_of", "write", "write_dataset"]
+__all__ = ["FORMATS", "lines_of", "texts_of", "write", "write_dataset"]
 
 
-def write(grids: Iterable[Grid], stream: IO[Any], format: str = "line") -> None:
-    """Write grids to a text or binary stream as they come, in one of FORMATS.
+def write(
+    puzzles: Iterable[PuzzleLike], target: str | os.PathLike[str] | IO[Any], format: str = "line"
+) -> None:
+    """Write puzzles as they come, in one of FORMATS, to a stream or, atomically, to a path.
 
     >>> import sys
     >>> write([Grid(".2.4.4.221434321")], sys.stdout, "json")
@@ -20,9 +23,20 @@ def write(grids: Iterable[Grid], stream: IO[Any], format: str = "line") -> None:
     [[0, 2, 0, 4], [0, 4, 0, 2], [2, 1, 4, 3], [4, 3, 2, 1]]
     ]
     """
+    if isinstance(target, str | os.PathLike):
+        from dlx.files import replacing
+
+        with replacing(target) as stream:
+            return write(puzzles, stream, format)
+    grids = map(as_grid, [puzzles] if isinstance(puzzles, str | Grid) else puzzles)
+    _write_all(texts_of(grids, format), target)
+
+
+def texts_of(grids: Iterable[Grid], format: str) -> Iterator[str]:
+    """The pieces of a file in one of FORMATS."""
     if format not in FORMATS:
         raise ValueError(f"format must be one of {', '.join(FORMATS)}, not {format!r}")
-    _write_all(_WRITERS[format](grids), stream)
+    return _WRITERS[format](grids)
 
 
 def write_dataset(records: Iterable[tuple[Grid, Grid, object]], stream: IO[Any]) -> None:

@@ -3,9 +3,12 @@ import pickle
 from collections import Counter
 from itertools import combinations
 
+import numpy as np
+import pandas as pd
 import pytest
 
 from sudoku.errors import Malformed
+from sudoku.grid import Grid
 from sudoku.rules import Rules, layout_of
 
 JIGSAW = ["AAAB", "ABBB", "CCCD", "CDDD"]
@@ -109,3 +112,20 @@ def test_load_names_the_file_and_the_fault(tmp_path, text, cause):
     path.write_text(text)
     with pytest.raises(ValueError, match=f"rules.json: .*{cause}"):
         Rules.load(path)
+
+
+def test_regions_come_from_arrays_and_refuse_a_box():
+    labels = np.array([[0, 0, 0, 1], [0, 1, 1, 1], [2, 2, 2, 3], [2, 3, 3, 3]])
+    rules = Rules(regions="AAAB ABBB CCCD CDDD")
+    assert Rules(regions=labels) == Rules(regions=list(labels)) == rules
+    assert Rules(regions=pd.DataFrame(labels)) == rules
+    assert Grid(Grid("." * 16), rules=rules).box is None
+    with pytest.raises(ValueError, match="not both"):
+        Grid("." * 16, box=(2, 2), rules=rules)
+    with pytest.raises(ValueError, match="not both"):
+        Grid(Grid("." * 16, rules=rules), box=(2, 2))
+
+
+def test_a_flat_list_of_cells_is_not_taken_for_extra_regions():
+    with pytest.raises(ValueError, match="two or more cells"):
+        Rules(extra_regions=["r1c1", "r2c2"])

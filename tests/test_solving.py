@@ -99,7 +99,7 @@ def test_every_kind_of_batch():
     assert sudoku.solve_many(np.zeros((0, 16), int)).solutions.shape == (0, 4, 4)
 
 
-@pytest.mark.parametrize("value", [10, -1, 261, 133, 0.5, np.nan])
+@pytest.mark.parametrize("value", [10, -1, 261, 133, 0.5, np.inf])
 def test_a_bad_value_in_an_array_is_malformed(value):
     puzzles = np.array([list(map(int, PUZZLE))] * 2, type(value))
     puzzles[0, 0] = value
@@ -198,3 +198,36 @@ def test_public_counts():
 def test_public_large_grids(name):
     for puzzle in sudoku.read(DATA / f"{name}.txt"):
         assert obeys(sudoku.solve(puzzle, unique=False), puzzle)
+
+
+@pytest.mark.parametrize("engine", sudoku.classic.ENGINES)
+def test_backtrackers_list_solutions_lazily(engine):
+    stats = sudoku.Stats()
+    grids = list(sudoku.solutions("." * 16, engine=engine, stats=stats))
+    assert len(grids) == 288 and set(grids) == set(sudoku.solutions("." * 16))
+    assert stats.nodes == sudoku.classic.search("." * 16, engine).calls
+    assert list(sudoku.solutions("." * 16, 5, engine=engine)) == grids[:5]
+    assert list(map(str, sudoku.solutions(SOLUTION, engine=engine))) == [SOLUTION]
+    assert list(sudoku.solutions("123....4........", engine=engine)) == []
+    assert sudoku.check(next(sudoku.solutions("." * 81, engine=engine))) == Status.UNIQUE
+    with pytest.raises(sudoku.Conflict):
+        sudoku.solutions("11" + "." * 14, engine=engine)
+    with pytest.raises(sudoku.SearchTimeout):
+        list(sudoku.solutions("." * 81, engine=engine, timeout=0.01))
+
+
+def test_missing_values_are_blanks_alone_and_in_a_batch():
+    clues, full = np.asarray(sudoku.Grid(PUZZLE)), np.asarray(sudoku.Grid(SOLUTION))
+    for array in (
+        np.where(clues, clues, np.nan),
+        np.ma.array(np.where(clues, clues, 7), mask=clues == 0),
+    ):
+        assert str(sudoku.solve(array, box=np.array([3, 3]))) == SOLUTION
+        assert (sudoku.solve_many(array[None]).solutions == full).all()
+    assert str(sudoku.solve(pd.DataFrame(clues, dtype="Int64").replace(0, pd.NA))) == SOLUTION
+
+
+@pytest.mark.parametrize("puzzles", [{"first": PUZZLE}, {PUZZLE}])
+def test_a_batch_needs_positions(puzzles):
+    with pytest.raises(TypeError, match="by position"):
+        sudoku.solve_many(puzzles)

@@ -89,7 +89,7 @@ def test_grade_and_count():
 @pytest.mark.parametrize("engine", ["auto", "mrv"])
 def test_several_solutions(engine):
     solve = partial(run, "solve", "--engine", engine)
-    assert sorted(run("solve", TWO, "--all").out.split()) == BOTH
+    assert sorted(solve(TWO, "--all").out.split()) == BOTH
     assert solve(TWO, "--limit", 1).out.strip() in BOTH
     status, out, _ = solve(TWO, "123....4........", "11" + "." * 14, "--limit", 5)
     assert (status, out.split("\n\n")[1:]) == (1, ["unsolvable", "conflict\n"])
@@ -255,3 +255,10 @@ def test_one_puzzle_imports_little():
     assert "sudoku.cli" in loaded
     heavy = "numpy tqdm pysat dataclasses json csv pathlib shutil concurrent.futures inspect"
     assert not loaded & {*heavy.split(), "sudoku.drawing", "sudoku.comparison"}
+
+
+def test_an_output_named_gz_is_gzipped():
+    assert run("solve", EASY, "-o", "out.csv.gz").status == 0
+    with gzip.open("out.csv.gz", "rt") as file:
+        assert file.read() == f"puzzle\n{SOLVED}\n"
+    assert "not gzipped" in run("convert", EASY, "-o", "out.pdf.gz").err

@@ -87,3 +87,11 @@ def test_lines_of(side, symbols):
     assert text == f"unsolvable\n{grid}\nmultiple\ntimeout\nconflict\nmalformed"
     with pytest.raises(ValueError, match="one status for each grid"):
         lines_of(grid.cells, b"\1\1", side, grid.symbols)
+
+
+@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("count", [1, 4])
+def test_nearly_open_marks_read_back_from_a_path(tmp_path, format, count):
+    cells = [[1, 3]] + [0] * 15
+    write([cells] * count, tmp_path / "out", format)
+    assert list(read(tmp_path / "out")) == [Grid(cells)] * count

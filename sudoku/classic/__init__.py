@@ -9,10 +9,10 @@ propagate  candidate sets, naked and hidden singles, and the fewest candidates
 from __future__ import annotations
 
 from math import inf
-from operator import index
 from typing import NamedTuple
 
 from dlx.errors import SearchTimeout
+from dlx.watch import at_least, checked_timeout
 from sudoku.classic._backtrackers import Backtracker, Bitmask, Mrv, Naive, Propagate
 from sudoku.grid import Grid, PuzzleLike, as_grid
 
@@ -53,37 +53,31 @@ def search(
     >>> result.count, str(result.solutions[0]), result.calls
     (2, '1234341221434321', 9)
     """
-    if engine not in _BACKTRACKERS:
-        raise ValueError(f"engine must be one of {', '.join(ENGINES)}, not {engine!r}")
-    if timeout is not None and not timeout >= 0:
-        raise ValueError(f"timeout must be 0 or more seconds, not {timeout}")
-    grid = as_grid(puzzle)
-    backtracker = _BACKTRACKERS[engine](grid.cells, *_box_of(grid, engine))
-    if backtracker.conflicting and (conflict := grid.conflict()):
-        raise conflict
-    finished = backtracker.run(
-        _bound("limit", limit), _bound("keep", keep), inf if timeout is None else timeout
-    )
+    grid, seconds = as_grid(puzzle), inf if timeout is None else checked_timeout(timeout)
+    backtracker = backtracker_of(grid, engine)
+    finished = backtracker.run(_bound("limit", limit), _bound("keep", keep), seconds)
     solutions = [Grid.of(cells, grid.layout, grid.symbols) for cells in backtracker.solutions]
     result = Result(backtracker.count, solutions, backtracker.calls)
     if not finished:
-        raise SearchTimeout(f"the {engine} engine timed out after {timeout:g} s", result)
+        raise SearchTimeout(f"the {engine} engine timed out after {seconds:g} s", result)
     return result
 
 
-def _box_of(grid: Grid, engine: str) -> tuple[int, int]:
+def backtracker_of(grid: Grid, engine: str) -> Backtracker:
+    """A search that has not begun. Each `run` goes on from where the last one stopped."""
+    if engine not in _BACKTRACKERS:
+        raise ValueError(f"engine must be one of {', '.join(ENGINES)}, not {engine!r}")
     if grid.box is None or not grid.layout.is_classic or grid.marks is not None:
         unknown = "pencil marks" if grid.layout.is_classic else "variant rules"
         raise ValueError(
             f"the {engine} engine knows only rows, columns and boxes, not {unknown};"
             " use the engine auto"
         )
-    return grid.box
+    backtracker = _BACKTRACKERS[engine](grid.cells, *grid.box)
+    if backtracker.conflicting and (conflict := grid.conflict()):
+        raise conflict
+    return backtracker
 
 
 def _bound(name: str, value: int | None) -> int:
-    if value is None:
-        return _NO_LIMIT
-    if index(value) < 0:
-        raise ValueError(f"{name} must be 0 or more, not {value}")
-    return min(value, _NO_LIMIT)
+    return _NO_LIMIT if value is None else min(at_least(0, value, name), _NO_LIMIT)

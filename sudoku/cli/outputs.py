@@ -8,7 +8,7 @@ from typing import IO, cast
 
 from dlx.console import Console
 from sudoku.grid import Grid
-from sudoku.writing import write
+from sudoku.writing import texts_of
 
 SHEETS = ("pdf", "svg")
 
@@ -29,7 +29,7 @@ class _Word:
 
 def chosen_format(args: Namespace, formats: Container[str]) -> str | None:
     """What the flag says, or else the extension of the output file."""
-    extension = os.path.splitext(args.output or "")[1][1:].lower()
+    extension = os.path.splitext((args.output or "").removesuffix(".gz"))[1][1:].lower()
     if not args.format and extension in SHEETS and extension not in formats:
         raise ValueError(f"sheets come from convert and generate; try convert --to {extension}")
     return args.format or (extension if extension in formats else None)
@@ -46,4 +46,5 @@ def stream_of(console: Console) -> IO[str]:
 
 def write_answers(answers: Iterable[Grid | str], format: str, console: Console) -> None:
     grids = (cast(Grid, _Word(a)) if isinstance(a, str) else a for a in answers)
-    write(grids, stream_of(console), format)
+    for text in texts_of(grids, format):
+        console.write(text)

@@ -141,6 +141,8 @@ def _sheet_keywords(args: Namespace, format: str) -> dict[str, Any]:
     if given and format not in SHEETS:
         flag = next(iter(given)).replace("_", "-")
         raise ValueError(f"--{flag} is for pdf and svg, but the format is {format}")
+    if format in SHEETS and (args.output or "").endswith(".gz"):
+        raise ValueError("sheets are not gzipped; leave out the .gz")
     if format == "pdf" and goes_to_terminal(args):
         raise ValueError("a PDF does not belong on a terminal; give --output FILE")
     return given

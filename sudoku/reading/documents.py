@@ -118,8 +118,11 @@ def _is_whole(value: Any) -> bool:
     """Whether a value is too much to be a cell or a row."""
     if not isinstance(value, str | list):
         return isinstance(value, dict)
+    if len(value) > MAX_SIDE:
+        return True
     rows = (item for item in value if isinstance(item, str | list) and len(item) == len(value))
-    return len(value) > MAX_SIDE or (len(value) >= 4 and sum(1 for _ in rows) * 2 > len(value))
+    open_cell = list(range(1, len(value) + 1))  # as long as a row, but a board has one at most
+    return len(value) >= 4 and sum(row != open_cell for row in rows) * 2 > len(value)
 
 
 def _is_collection(items: list[Any], hints: Hints) -> bool:
