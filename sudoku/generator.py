@@ -208,11 +208,9 @@ class _Mine:
 
     def dug(self, solved: bytes, first: int, check: Callable[[], None]) -> bytes:
         solver, side = solver_of(self.layout), self.layout.side
-        # Left to dig freely, a large grid hardly ever ends below expert, or a variant as easy.
-        if side > MAX_MINIMAL_SIDE:
-            by_grade = self.difficulty not in (None, "expert")
-        else:
-            by_grade = self.difficulty == "easy" and not self.layout.is_classic
+        # Left to dig freely, a large grid or a variant hardly ever ends below expert.
+        overshoots = side > MAX_MINIMAL_SIDE or not self.layout.is_classic
+        by_grade = overshoots and self.difficulty not in (None, "expert")
         jobs = Digging(
             solver.matrix,
             side,

@@ -145,11 +145,12 @@ def test_a_puzzle_keeps_its_solution_when_pickled():
     assert pickle.loads(pickle.dumps(puzzle)).solution == puzzle.solution
 
 
-def test_an_easy_variant_keeps_only_the_clues_that_keep_it_easy():
+@pytest.mark.parametrize("difficulty", ["easy", "medium", "hard"])
+def test_a_variant_keeps_only_the_clues_that_keep_its_grade(difficulty):
     rules = sudoku.Rules(anti_knight=True)
-    [puzzle] = sudoku.generate(1, seed=1, difficulty="easy", rules=rules, timeout=20)
-    assert str(sudoku.grade(puzzle)) == "easy" and sudoku.count(puzzle, engine="links") == 1
+    [puzzle] = sudoku.generate(1, seed=1, difficulty=difficulty, rules=rules, timeout=20)
+    assert str(sudoku.grade(puzzle)) == difficulty and sudoku.count(puzzle, engine="links") == 1
     line = str(puzzle)
     for cell in (cell for cell in range(81) if line[cell] != "."):
         fewer = sudoku.Grid(line[:cell] + "." + line[cell + 1 :], rules=rules)
-        assert not sudoku.is_unique(fewer) or str(sudoku.grade(fewer)) != "easy"
+        assert not sudoku.is_unique(fewer) or str(sudoku.grade(fewer)) != difficulty
