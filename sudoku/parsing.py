@@ -93,7 +93,7 @@ def parse_words(words: Sequence[str], hints: Hints) -> Parts:
 def parse_nested(puzzle: Iterable[Any], hints: Hints) -> Parts:
     """A puzzle given as rows or as a flat sequence. A cell that is a list holds candidates."""
     cells = _bounded(puzzle)
-    if len(cells) <= MAX_SIDE and all(map(_is_row, cells)):
+    if len(cells) <= MAX_SIDE and all(map(_is_row, cells)) and not _are_candidates(cells):
         cells = _flattened(cells)
     side = _side_of(len(cells), hints)
     if all(type(cell) is int for cell in cells):
@@ -234,6 +234,13 @@ def _bounded(items: Iterable[Any]) -> list[Any]:
 
 def _is_row(item: Any) -> bool:
     return len(item) >= 4 if isinstance(item, str) else isinstance(item, Iterable)
+
+
+def _are_candidates(items: list[Any]) -> bool:
+    """Whether 16, 36 or 64 lists are short enough to be the cells of a small grid."""
+    side = isqrt(len(items))
+    are_short = (isinstance(item, list | tuple | set) and len(item) <= side for item in items)
+    return side >= 4 and side * side == len(items) and all(are_short)
 
 
 def _flattened(rows: list[Any]) -> list[Any]:

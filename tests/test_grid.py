@@ -147,3 +147,9 @@ def test_a_conflict_names_its_cells(clues, rules, cause):
 
 def test_an_unsolvable_grid_need_not_conflict():
     assert Grid("123....4........").conflict() is None
+
+
+@pytest.mark.parametrize("side", [4, 6, 8, 9])
+def test_candidates_make_the_same_grid_again(side):
+    grid = Grid([[1, 3], 2, []] + [0] * (side * side - 3))
+    assert Grid(grid.candidates()) == grid
