@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import secrets
 from collections.abc import Callable, Iterable, Iterator
+from copy import copy
 from functools import partial
 from hashlib import blake2b
 from itertools import chain, compress, islice
@@ -17,15 +18,16 @@ from dlx.watch import REPORT_SECONDS, Reporter, Watch, at_least, integer
 from sudoku._digging import Digging
 from sudoku.batch import solver_of
 from sudoku.errors import Status
-from sudoku.filling import solved_grids, watch_for
+from sudoku.filling import Check, solved_grids, watch_for
 from sudoku.grading import DIFFICULTIES, grade_cells
-from sudoku.grid import Grid
+from sudoku.grid import Grid, pieces
 from sudoku.parsing import hints_of
 from sudoku.rules import Box, Layout, Rules
 
 MAX_MINIMAL_SIDE = 12  # on larger grids, a clue stays if proving it needless is too much work
 MAX_CELLS_IN_STEP = 1 << 20
 MIN_THREAD_WORK = 1 << 19  # attempts times cells squared
+TRIAL_ATTEMPTS = 128
 CHUNK_SECONDS = 0.5
 
 Attempt = tuple[bytes, bytes]  # the cells of a puzzle and of its solution
@@ -153,10 +155,16 @@ class _Mine:
         self.seed, self.watch = seed, watch
         self.size = layout.side**2
         self.made = self.wanted = 0
+        # Left to dig freely, a large grid or a variant hardly ever ends below expert.
+        overshoots = layout.side > MAX_MINIMAL_SIDE or not layout.is_classic
+        self.digs_by_grade = overshoots and difficulty not in (None, "expert")
+        self.checks_minimal = self.digs_by_grade and is_minimal and layout.side <= MAX_MINIMAL_SIDE
 
     def puzzles(self, n: int, symbols: str | None) -> Iterator[Puzzle]:
         self.watch.restart()
-        self.wanted, first, capacity = n, 0, max(1, 20_000 // self.size**2 * 64)
+        self.wanted = n
+        self.checks_minimal = bool(n) and self.checks_minimal and self.finds_enough()
+        first, capacity = 0, max(1, 20_000 // self.size**2 * 64)
         while self.made < n:
             likely = (n - self.made) * (first + 1) // (self.made + 1)
             threads = min(self.watch.threads, 1 + likely * self.size**2 // MIN_THREAD_WORK, likely)
@@ -169,6 +177,13 @@ class _Mine:
             first += count * threads
             if count == capacity and self.watch.seconds - started < CHUNK_SECONDS / 2:
                 capacity = min(2 * capacity, MAX_CELLS_IN_STEP // self.size)
+
+    def finds_enough(self) -> bool:
+        """Whether a trial meets the request twice. It has a seed of its own, so all runs agree."""
+        trial = copy(self)
+        trial.seed = 0
+        found = (trial.side_by_side(first, 16, 1) for first in range(0, TRIAL_ATTEMPTS, 16))
+        return len(list(islice(chain.from_iterable(found), 2))) == 2
 
     def side_by_side(self, first: int, count: int, threads: int) -> Iterator[Attempt]:
         """Each thread makes `count` attempts. The caller's thread keeps the watch."""
@@ -194,23 +209,24 @@ class _Mine:
         shift.run([work_and_wait, *(partial(work, k) for k in range(1, threads))])
         return chain.from_iterable(results)
 
-    def attempts(self, first: int, count: int, check: Callable[[], None]) -> list[Attempt]:
+    def attempts(self, first: int, count: int, check: Check) -> list[Attempt]:
         """Those of the attempts that meet the request."""
         solved = solved_grids(self.layout, self.seed, first, count, check)
-        cells, size = self.dug(solved, first, check), self.size
+        cells, size = self.dug(solved, first, self.digs_by_grade, check), self.size
         starts = range(0, len(cells), size)
         kept = [at for at in starts if size - cells.count(0, at, at + size) <= self.most]
         if self.difficulty:
             puzzles = b"".join(cells[at : at + size] for at in kept)
             grades = grade_cells(puzzles, self.layout, self.difficulty)
             kept = list(compress(kept, (grade.difficulty == self.difficulty for grade in grades)))
+        if self.checks_minimal and kept:
+            deeper = self.dug(b"".join(cells[at : at + size] for at in kept), 0, False, check)
+            pairs = zip(kept, pieces(deeper, size), strict=True)
+            kept = [at for at, rest in pairs if rest == cells[at : at + size]]
         return [(cells[at : at + size], solved[at : at + size]) for at in kept]
 
-    def dug(self, solved: bytes, first: int, check: Callable[[], None]) -> bytes:
+    def dug(self, solved: bytes, first: int, by_grade: bool, check: Check) -> bytes:
         solver, side = solver_of(self.layout), self.layout.side
-        # Left to dig freely, a large grid or a variant hardly ever ends below expert.
-        overshoots = side > MAX_MINIMAL_SIDE or not self.layout.is_classic
-        by_grade = overshoots and self.difficulty not in (None, "expert")
         jobs = Digging(
             solver.matrix,
             side,

@@ -154,3 +154,16 @@ def test_a_variant_keeps_only_the_clues_that_keep_its_grade(difficulty):
     for cell in (cell for cell in range(81) if line[cell] != "."):
         fewer = sudoku.Grid(line[:cell] + "." + line[cell + 1 :], rules=rules)
         assert not sudoku.is_unique(fewer) or str(sudoku.grade(fewer)) != difficulty
+
+
+@pytest.mark.parametrize("difficulty", ["easy", "hard"])
+def test_a_graded_variant_is_minimal_where_it_can_be(difficulty):
+    rules = sudoku.Rules(diagonal=True)
+    puzzles = sudoku.generate(4, seed=1, difficulty=difficulty, rules=rules)
+    assert sudoku.generate(1, seed=1, difficulty=difficulty, rules=rules) == puzzles[:1]
+    for puzzle in puzzles:
+        assert str(sudoku.grade(puzzle)) == difficulty
+        for cell in np.flatnonzero(puzzle):
+            fewer = np.asarray(puzzle).copy()
+            fewer.flat[cell] = 0
+            assert sudoku.count(fewer, 2, rules=rules, engine="links") == 2

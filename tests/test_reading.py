@@ -302,3 +302,12 @@ def test_a_solution_does_not_stand_in_for_a_lost_first_puzzle(remains):
     message, second = puzzles(f"{remains},{FULL}\n{LINE},{FULL}\n")
     assert "--column" in message
     assert second == GRID
+
+
+def test_a_quoted_field_may_hold_line_breaks():
+    row, noted = f"{LINE},plain\n", f'{LINE},"two ""more""\r\n\nlines, 3 in all"\n'
+    found = entries("puzzle,note\n" + row * 3 + noted + row)
+    assert found == [(line, GRID) for line in (2, 3, 4, 5, 8)]
+    assert puzzles(f'note,puzzle\n"a\nb",{LINE}\n') == [GRID]
+    stray = f'{LINE},"open\n{row}{LINE},closed"\n'
+    assert puzzles("puzzle,note\n" + row + stray) == [GRID] * 4

@@ -59,7 +59,12 @@ cdef inline Text next_line(Text at, Text end, uint8_t delimiter) noexcept nogil:
     cdef Text newline = <Text>memchr(at, b"\n", min(end - at, <Py_ssize_t>MAX_TAIL))
     if not newline or memchr(at, b"\r", newline - at - 1):
         return NULL
-    return newline + 1
+    cdef bint is_quoted = False
+    at = <Text>memchr(at, b'"', newline - at)
+    while at and at < newline:
+        is_quoted ^= at[0] == b'"'
+        at += 1
+    return NULL if is_quoted else newline + 1
 
 
 def scan_lines(

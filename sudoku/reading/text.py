@@ -15,6 +15,7 @@ from sudoku.reading.source import Source
 from sudoku.rules import MAX_SIDE
 from sudoku.symbols import DEFAULT, INVALID, decoding
 
+MAX_QUOTED = 1 << 14  # bytes of a quoted field after its first line break
 MAX_BLOCK = 1024  # rows held before they are judged
 _DELIMITERS = ",;\t|: "
 _LETTER = re.compile("[A-Za-z]")
@@ -57,11 +58,25 @@ class TextReader:
                 elif run := self._run(source):
                     yield run
                 else:
-                    yield from self._on_line(source.line, source.take_line())
+                    yield from self._on_line(source.line, self._take_record(source))
         except Malformed:
             yield from self._flush()
             raise
         yield from self._flush()
+
+    def _take_record(self, source: Source) -> str:
+        """The next line. Under a header, a quoted field carries it over line breaks."""
+        text = source.take_line()
+        if self.column and self.column.fields and text.count('"') % 2:
+            delimiter = re.escape(self.column.delimiter)
+            opens = re.search(f'(^|{delimiter})"([^"]|"")*+$', text)
+            rest = re.compile(f'(?:[^"]|""){{0,{MAX_QUOTED}}}+"(?={delimiter}|\r|\n|$)'.encode())
+            closes = opens and rest.match(source.buffer, source.offset)
+            # A stray quote must not swallow the puzzles below it.
+            if closes and not lines.puzzle_words(closes[0][:-1].decode(errors="replace")):
+                while source.offset < closes.end():
+                    text += " " + source.take_line()
+        return text
 
     def _pattern(self) -> tuple[Grid, Column] | None:
         """The last one-line puzzle and its column, if the next line may well be another like it."""
