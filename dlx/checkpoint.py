@@ -26,9 +26,10 @@ class Checkpoint:
         """The solutions counted so far, and the subtrees that remain."""
         try:
             with open(self.path, "rb") as file:
-                text = file.read(MAX_BYTES)
+                text = file.read(MAX_BYTES + 1)
         except FileNotFoundError:
             return 0, [(self.literals, 1.0)]
+        self._check_size(len(text))
         try:
             return self._parse(json.loads(text))
         except _Refusal as refusal:
@@ -54,6 +55,10 @@ class Checkpoint:
             subtrees.append((tuple(sorted(literals)), float(piece["share"])))
         return int(fields["solutions"], 16), subtrees
 
+    def _check_size(self, size: int) -> None:
+        if size > MAX_BYTES:
+            raise ValueError(f"{self.path}: a checkpoint holds at most {MAX_BYTES:,} bytes")
+
     def is_due(self) -> bool:
         return perf_counter() >= self.next_save
 
@@ -74,8 +79,10 @@ class Checkpoint:
             "solutions": hex(solutions),
             "pieces": pieces,
         }
+        text = json.dumps(fields | {"checksum": _digest(fields)}) + "\n"
+        self._check_size(len(text))
         with replacing(self.path) as file:
-            file.write(json.dumps(fields | {"checksum": _digest(fields)}) + "\n")
+            file.write(text)
         spent = perf_counter() - started
         self.next_save = started + min(20.0, max(SAVE_SECONDS, 50 * spent))
 

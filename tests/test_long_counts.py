@@ -106,6 +106,17 @@ def test_the_checkpoint_of_another_problem_is_refused_and_kept(tmp_path):
     assert path.read_text() == text
 
 
+def test_a_checkpoint_past_the_limit_is_neither_read_nor_written(monkeypatch, tmp_path):
+    problem, path = families.queens(14), tmp_path / "count.json"
+    interrupted(problem, path)
+    text = path.read_text()
+    monkeypatch.setattr("dlx.checkpoint.MAX_BYTES", 100)
+    for target in path, tmp_path / "new.json":
+        with pytest.raises(ValueError, match="at most 100 bytes"):
+            problem.count(checkpoint=target)
+    assert [file.read_text() for file in tmp_path.iterdir()] == [text]
+
+
 def test_tasks_hand_back_what_they_do_not_finish(monkeypatch, tmp_path):
     monkeypatch.setattr(dlx.cluster, "FIRST_TASKS", 2)
     monkeypatch.setattr(dlx.cluster, "FIRST_SECONDS", 0.001)
@@ -136,6 +147,7 @@ def test_a_dask_cluster_gets_the_matrix_once_and_may_lose_a_worker():
             dlx.cluster.built = []
             dlx.cluster.Workbench.__init__ = lambda *a: dlx.cluster.built.append(0) or build(*a)
 
+        client.amm.stop()  # every two seconds, it drops the copies on idle workers
         client.run(count_benches)
         assert families.queens(13).count(executor=client.get_executor()) == QUEENS[13]
         assert max(client.run(lambda: len(dlx.cluster.built)).values()) == 1
