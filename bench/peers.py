@@ -30,7 +30,9 @@ def knuth(args: Namespace, program: str, path: Path, *flags: str) -> Timing:
     if not match:
         raise BenchError(f"{program} gave no answer for {path}:\n{process.stderr[-1000:]}")
     # The system time that dlx6 spends on its huge, mostly empty cache is not held against it.
-    seconds = process.user_seconds if program == "dlx6" else process.seconds
+    # A run of a few clock ticks has no user time to speak of.
+    is_long_dlx6 = program == "dlx6" and process.seconds > 0.05
+    seconds = process.user_seconds if is_long_dlx6 else process.seconds
     return Timing(seconds, int(match[1]), process.megabytes)
 
 

@@ -38,14 +38,14 @@ cdef void set_up_endgame(
         game.column[count] = table.rows[k] & live
         count += game.column[count] != 0
     game.column[64] = 0
-    memset(game.after, 0xff, sizeof(game.after))
-    while rest and table.n_columns > table.first_other:
+    while rest:
         k = lowest_bit(rest)
         rest &= rest - 1
         option, column = table.option[k], 0
-        for e in range(wiring.fire_start[option], wiring.fire_start[option + 1]):
-            column |= table.rows[place_of(table, wiring.fire[e])]
-        game.after[k].live = ~column
+        if table.n_columns > table.first_other:
+            for e in range(wiring.fire_start[option], wiring.fire_start[option + 1]):
+                column |= table.rows[place_of(table, wiring.fire[e])]
+        game.after[k] = Remains(~column, ~<u64>0)
     for k in range(count):
         best = INT_MAX
         for j in range(k, count):

@@ -98,6 +98,7 @@ cdef class Links(Kernel):
     cdef Item* items
     cdef int* room
     cdef int n_live
+    cdef int* n_primary  # items in each option; -1 under bounds, where that says nothing
 
     cdef Undo* log
     cdef int log_size
@@ -130,8 +131,12 @@ cdef class Links(Kernel):
         self.rest.options = <int*>self.pool.zeros(options, sizeof(int))
         self.rest.needy = <int*>self.pool.zeros(WINDOW, sizeof(int))
         self.rest.room = self.room
+        self.n_primary = <int*>self.pool.zeros(options, sizeof(int))
         for option in range(matrix.n_options):
+            self.n_primary[option] = -matrix.is_bounded
             for entry in range(matrix.start[option], matrix.start[option + 1]):
+                if not matrix.is_bounded:
+                    self.n_primary[option] += matrix.item[entry] < matrix.n_primary
                 self.web.option_of[entry] = option
                 self.web.nodes[entry].item = matrix.item[entry]
                 self.web.nodes[entry].right = (
@@ -242,21 +247,21 @@ cdef class Links(Kernel):
             self.unuse(entry.item)
         self.log_size = log_size
 
-    cdef void take(self, int option) noexcept nogil:
+    cdef inline void take(self, int option, bint is_pivot_covered) noexcept nogil:
         """Use all of an option's items before covering any, so that none of them looks doomed."""
         cdef Undo* entry = self.log + self.log_size
         cdef Undo* stop = entry
         cdef int node, item, n_live = self.n_live
         self.record(option)
+        if self.n_primary[option] == self.needy + is_pivot_covered:  # solved, with no dance
+            self.n_live, self.first_suspect = 0, self.n_suspects
+            return
         for node in range(self.matrix.start[option], self.matrix.start[option + 1]):
             item = self.web.nodes[node].item
             if self.room[item]:
                 stop[0] = self.use(item, self.matrix.color_of(node))
                 stop += 1
         self.log_size = stop - self.log
-        if not self.needy and not self.matrix.is_bounded:
-            self.n_live = 0  # so there is no need to hide them one by one
-            return
         while entry < stop and not self.doomed:
             self.doomed = not (self.room[entry.item] or self.cover(entry, False))
             entry += 1
@@ -269,7 +274,7 @@ cdef class Links(Kernel):
     cdef bint force(self, int option) noexcept nogil:
         if self.doomed or not self.n_live or not has_bit(self.web.live, option):
             return False
-        self.take(option)
+        self.take(option, False)
         return True
 
     cdef bint ban(self, int first) noexcept nogil:
@@ -294,7 +299,7 @@ cdef class Links(Kernel):
             item = self.suspects[self.first_suspect]
             self.first_suspect += 1
             if self.web.degree[item] == 1:
-                self.take(self.first_option(item))
+                self.take(self.first_option(item), False)
             elif self.web.degree[item] < 1:
                 return DEAD
         if self.doomed:
@@ -351,7 +356,7 @@ cdef class Links(Kernel):
         self.n_live = fork.n_live
         self.doomed = False
         if branch.literal >= 0:
-            self.take(branch.handle)
+            self.take(branch.handle, True)
         else:
             self.record(branch.literal)
             self.drop(branch.handle)

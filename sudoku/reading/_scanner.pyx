@@ -64,7 +64,9 @@ cdef inline Text next_line(Text at, Text end, uint8_t delimiter) noexcept nogil:
     while at and at < newline:
         is_quoted ^= at[0] == b'"'
         at += 1
-    return NULL if is_quoted else newline + 1
+    if is_quoted:  # the record goes on
+        return NULL
+    return newline + 1
 
 
 def scan_lines(
