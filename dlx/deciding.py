@@ -37,7 +37,7 @@ def first_solutions(matrix: Matrix, literals: Literals, limit: int, watch: Watch
 
     found: Found = []
     subtrees = [(literals, 1.0)]
-    if watch.engine == "auto":
+    if watch.engine == "auto" and matrix.n_entries <= MAX_SAT_ENTRIES:
         search = new_search()
         search.load(literals)
         if _take_turn(search, matrix, found, limit, watch):
@@ -46,7 +46,7 @@ def first_solutions(matrix: Matrix, literals: Literals, limit: int, watch: Watch
             matrix
         )
         is_dense = matrix.n_entries > DENSE * matrix.n_items
-        if matrix.n_entries <= MAX_SAT_ENTRIES and not (is_short and is_dense):
+        if not (is_short and is_dense):
             from dlx.sat import Formula
 
             with Formula(matrix, literals, watch) as formula:
