@@ -42,9 +42,8 @@ def first_solutions(matrix: Matrix, literals: Literals, limit: int, watch: Watch
         search.load(literals)
         if _take_turn(search, matrix, found, limit, watch):
             return found
-        is_short = _estimated_visits(new_search(), literals, watch) < SHORT_TURNS * turn_visits(
-            matrix
-        )
+        visits = _estimated_visits(new_search(), literals, watch)
+        is_short = visits < SHORT_TURNS * turn_visits(matrix)
         is_dense = matrix.n_entries > DENSE * matrix.n_items
         if not (is_short and is_dense):
             from dlx.sat import Formula
