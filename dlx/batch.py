@@ -8,7 +8,7 @@ from math import inf
 from typing import TYPE_CHECKING, NamedTuple
 
 from dlx.crew import Solution
-from dlx.deciding import first_solutions
+from dlx.deciding import first_solutions, visit_work
 from dlx.engines import BATCH_ENGINES, Lanes, require, reusable_kernels
 from dlx.errors import SearchTimeout
 from dlx.kernels.jobs import Jobs
@@ -51,7 +51,7 @@ class Solver:
         self.matrix = matrix
         self.idle: dict[str, list[Search | Lanes]] = {engine: [] for engine in BATCH_ENGINES}
         # Visits that take a few milliseconds. A job that needs more gets a search of its own.
-        self.patience = max(matrix.n_primary, 10_000_000 // (200 + 4 * matrix.n_items))
+        self.patience = max(matrix.n_primary, 10_000_000 // visit_work(matrix))
         self.fits_lanes = not (
             matrix.is_colored
             or matrix.is_bounded

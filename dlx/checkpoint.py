@@ -102,8 +102,8 @@ def fingerprint(matrix: Matrix, literals: Literals) -> str:
     """
     uses: list[list[int]] = [[] for _ in range(matrix.n_items)]
     for option in range(matrix.n_options):
-        for entry in range(matrix.starts[option], matrix.starts[option + 1]):
-            uses[matrix.items[entry]] += option, matrix.colors[entry] if matrix.colors else 0
+        for item, color in matrix.entries_of(option):
+            uses[item] += option, color
     bounds = [*zip(matrix.lows, matrix.highs, strict=True)]
     items = sorted(_digest([bounds[item : item + 1], used]) for item, used in enumerate(uses))
     return _digest([matrix.n_options, items, sorted(literals)])

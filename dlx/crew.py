@@ -15,6 +15,7 @@ from dlx.watch import Watch
 Literals = tuple[int, ...]  # o takes option o, ~o drops it
 Subtree = tuple[Literals, float]  # with its share of the whole tree
 Solution = tuple[Hashable, ...]
+Found = list[tuple[int, ...]]  # solutions, as option numbers
 
 MAX_WAITING = 1 << 19  # options in the solutions that wait for an earlier piece to end
 REGROUP_SECONDS = 0.1

@@ -3,7 +3,7 @@
 from itertools import chain
 from math import prod
 
-from dlx.crew import Crew, Literals
+from dlx.crew import Crew, Found, Literals
 from dlx.engines import kernels
 from dlx.kernels.matrix import Matrix
 from dlx.kernels.search import Search, Step
@@ -16,12 +16,15 @@ PROBES = 128
 SHORT_TURNS = 100  # a tree that looks no larger than this many turns is worth finishing
 DENSE = 64  # options an item, beyond which clause learning seldom wins
 
-Found = list[tuple[int, ...]]
+
+def visit_work(matrix: Matrix) -> int:
+    """Roughly what a node of the tree costs, in a measure that no CPU or thread changes."""
+    return 200 + 4 * matrix.n_items
 
 
 def turn_visits(matrix: Matrix) -> int:
-    """About a twentieth of a second of tree search, in a measure that no CPU or thread changes."""
-    return max(1000, 150_000_000 // (200 + 4 * matrix.n_items))
+    """About a twentieth of a second of tree search."""
+    return max(1000, 150_000_000 // visit_work(matrix))
 
 
 def first_solutions(matrix: Matrix, literals: Literals, limit: int, watch: Watch) -> Found:

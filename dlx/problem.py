@@ -151,10 +151,9 @@ class Problem:
         """
         matrix, _, items, palettes, *_ = self._shared.definition
         [number] = self._numbered([label])
-        entries = slice(matrix.starts[number], matrix.starts[number + 1])
         return tuple(
             Colored(items[item], palettes[item][color - 1]) if color else items[item]
-            for item, color in zip(matrix.items[entries], matrix.colors[entries] or repeat(0))  # noqa: B905
+            for item, color in matrix.entries_of(number)
         )
 
     def __repr__(self) -> str:

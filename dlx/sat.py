@@ -10,7 +10,7 @@ from itertools import combinations
 from pysat.card import CardEnc, EncType
 from pysat.solvers import Solver
 
-from dlx.crew import Literals
+from dlx.crew import Found, Literals
 from dlx.engines import kernels
 from dlx.kernels.matrix import Matrix
 from dlx.kernels.search import Search, Step
@@ -24,7 +24,6 @@ POLL_SECONDS = 0.02
 RESERVE_BYTES = 128 << 20  # a thread's stack and heap, and what is allocated between two polls
 CLAUSE_BYTES = 512  # on its way from the cardinality encoder to the solver
 
-Found = list[tuple[int, ...]]
 Clause = list[int] | tuple[int, ...]
 
 
@@ -138,18 +137,13 @@ class Formula:
         outcome: bool | None = self.solver.solve_limited(expect_interrupt=True)
         return outcome
 
-    def _entries(self, option: int) -> Iterator[tuple[int, int]]:
-        matrix = self.matrix
-        for entry in range(matrix.starts[option], matrix.starts[option + 1]):
-            yield matrix.items[entry], matrix.colors[entry] if matrix.colors else 0
-
     def _clauses(self) -> Iterator[Clause]:
         matrix = self.matrix
         n_secondary = matrix.n_items - matrix.n_primary
         need, room = [*matrix.lows, *[0] * n_secondary], [*matrix.highs, *[1] * n_secondary]
         fixed = {}
         for option in self.forced:
-            for item, color in self._entries(option):
+            for item, color in matrix.entries_of(option):
                 need[item], room[item], fixed[item] = need[item] - 1, room[item] - 1, color
         live = {
             o for item in range(matrix.n_primary) if room[item] for o in matrix.options_of(item)
@@ -158,7 +152,7 @@ class Formula:
         for option in sorted(live.difference(self.dropped, self.forced)):
             if self.is_abandoned:
                 return
-            entries = list(self._entries(option))
+            entries = matrix.entries_of(option)
             if all(room[item] > 0 or 0 < color == fixed[item] for item, color in entries):
                 self.options.append(option)
                 for item, color in entries:

@@ -17,7 +17,7 @@ from sudoku.errors import Malformed, Status
 from sudoku.grid import Grid, PuzzleLike, as_grid
 from sudoku.parsing import hints_of
 from sudoku.rules import Box, Layout, Rules
-from sudoku.symbols import DEFAULT, INVALID, decoding
+from sudoku.symbols import certain_decoding
 
 if TYPE_CHECKING:
     import numpy as np
@@ -124,9 +124,10 @@ def answer(
     solver.solve(jobs, watch)
     jobs.mark_conflicts()
     for index in range(len(status) if layout.cages else 0):  # a wrong total is in no one item
-        clues = bytes(cells[index * size : (index + 1) * size])
-        if status[index] == Status.UNSOLVABLE and Grid.of(clues, layout).conflict():
-            status[index] = Status.CONFLICT
+        if status[index] == Status.UNSOLVABLE:
+            clues = bytes(cells[index * size : (index + 1) * size])
+            if Grid.of(clues, layout).conflict():
+                status[index] = Status.CONFLICT
 
 
 Gathered = tuple[Layout, bytearray, bytearray, dict[Layout, dict[int, Grid]]]
@@ -158,7 +159,9 @@ def _gathered(puzzles: Any, box: Box | None, symbols: str | None, rules: Rules |
 
     first = next(filter(None, map(grid_at, range(len(listed)))), None)
     layout = hints.layout(first.side if first else hints.side or 9)
-    cells, others = cells_of_lines(listed, layout.side, _table_of(layout.side, hints.symbols))
+    is_digits = layout.side < 10 and not hints.symbols
+    table = None if is_digits else certain_decoding(layout.side, hints.symbols)
+    cells, others = cells_of_lines(listed, layout.side, table)
     status, size = bytearray([PENDING]) * len(listed), layout.side**2
     special: dict[Layout, dict[int, Grid]] = defaultdict(dict)
     for index in others:
@@ -173,17 +176,6 @@ def _gathered(puzzles: Any, box: Box | None, symbols: str | None, rules: Rules |
         if grid:
             special[grid.layout][index] = grid
     return layout, cells, status, special
-
-
-def _table_of(side: int, symbols: str | None) -> bytes | None:
-    """How to decode the lines whose alphabet is beyond doubt. None stands for digits."""
-    if symbols:
-        return decoding(symbols)
-    if side < 10:
-        return None
-    table = bytearray(decoding(DEFAULT[:side]))
-    table[ord("0")] = INVALID  # a blank or a value
-    return bytes(table)
 
 
 def _cells_of_array(puzzles: Any, side: int) -> tuple[bytearray, bytearray]:

@@ -14,7 +14,7 @@ from __future__ import annotations
 
 from array import array
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from itertools import chain, islice, pairwise
 from math import isqrt
@@ -67,9 +67,14 @@ def to_cover(
     ('r1c1', 'r1v1', 'c1v1', 'b1v1')
     """
     grid = as_grid(puzzle, box, symbols, rules)
+    return restricted(_named_problem_of, grid)
+
+
+def restricted(problem_for: Callable[[Layout], dlx.Problem], grid: Grid) -> dlx.Problem:
+    """The layout's problem with the grid's clues and marks. Raises Conflict if clues do."""
     if conflict := grid.conflict():
         raise conflict
-    return _named_problem_of(grid.layout).restrict(clues_of(grid), ruled_out_of(grid))
+    return problem_for(grid.layout).restrict(clues_of(grid), ruled_out_of(grid))
 
 
 def from_cover(

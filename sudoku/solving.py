@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from dlx import Problem
 from dlx.batch import PENDING
 from dlx.errors import SearchTimeout
 from dlx.watch import Reporter, Stats, Watch
 from sudoku._cells import CellJobs, values_of
 from sudoku.batch import CLASSIC_ENGINES, answer_grids, solver_of
-from sudoku.cover import clues_of, problem_of, ruled_out_of
+from sudoku.cover import problem_of, restricted
 from sudoku.errors import Malformed, MultipleSolutions, Status, Unsolvable
 from sudoku.grid import Grid, PuzzleLike, as_grid
 from sudoku.rules import Box, Rules
@@ -119,7 +118,7 @@ def solutions(
         from sudoku.oracles import backtracked_solutions
 
         return backtracked_solutions(grid, limit, Watch(engine, timeout, threads, progress, stats))
-    covers = _problem_of(grid).solutions(
+    covers = restricted(problem_of, grid).solutions(
         limit, engine=engine, timeout=timeout, threads=threads, progress=progress, stats=stats
     )
     layout, spelling = grid.layout, grid.symbols
@@ -155,7 +154,7 @@ def count(
         _, status = _quick_answer(grid, unique=True)
         if status == _UNIQUE:
             return 1
-    return _problem_of(grid).count(
+    return restricted(problem_of, grid).count(
         limit,
         memo=memo,
         engine=engine,
@@ -164,12 +163,6 @@ def count(
         progress=progress,
         stats=stats,
     )
-
-
-def _problem_of(grid: Grid) -> Problem:
-    if conflict := grid.conflict():
-        raise conflict
-    return problem_of(grid.layout).restrict(clues_of(grid), ruled_out_of(grid))
 
 
 def _answer(

@@ -59,6 +59,14 @@ def encoding(symbols: str) -> bytes:
     return f".{symbols}".ljust(256, "?").encode()
 
 
+def certain_decoding(side: int, symbols: str | None) -> bytes:
+    """A `decoding` that refuses any line whose alphabet would have to be worked out."""
+    table = bytearray(decoding(symbols or DEFAULT[:side]))
+    if not symbols and side > 9:
+        table[ord("0")] = INVALID  # a blank on one line, a value on another
+    return bytes(table)
+
+
 def values_of(text: str, symbols: str) -> bytes:
     """One byte for each character of `text`: its value, 0 for a blank, or INVALID."""
     return text.encode("ascii", "replace").translate(decoding(symbols))

@@ -14,7 +14,7 @@ from dlx.kernels.matrix cimport Matrix
 from dlx.kernels.memory cimport Block, Pool
 from dlx.kernels.primitives cimport (
     VEC_BYTES, VEC_WORDS, add_bytes, any_bit, bit, byte_signs, clear_bit, equal_bytes, has_bit,
-    i64, list_bits, load, lowest_bit, max_bytes, min_bytes, popcount, set_bit, splat, splat_byte,
+    i64, list_bits, load, lowest_bit, max_bytes, popcount, set_bit, splat, splat_byte,
     saturating_add, store, subtract_bytes, u8, u64, vec, words_for,
 )
 

@@ -29,6 +29,16 @@ cdef class Matrix:
     def __reduce__(self):
         return Matrix, (self.starts, self.items, self.colors, self.lows, self.highs, self.n_items)
 
+    def entries_of(self, int option):
+        """An option's (item, color) pairs."""
+        cdef int entry
+        if not 0 <= option < self.n_options:
+            raise IndexError(option)
+        return [
+            (self.item[entry], self.color_of(entry))
+            for entry in range(self.start[option], self.start[option + 1])
+        ]
+
     def options_of(self, int item):
         """The usable options that hold an item."""
         cdef int k

@@ -150,7 +150,6 @@ PRIMITIVE vec subtract_bytes(vec a, vec b) { return (vec)((vec8)a - (vec8)b); }
 #ifdef X86
 PRIMITIVE vec saturating_add(vec a, vec b) { return (vec)X86(adds_epu8)((native)a, (native)b); }
 PRIMITIVE vec max_bytes(vec a, vec b) { return (vec)X86(max_epu8)((native)a, (native)b); }
-PRIMITIVE vec min_bytes(vec a, vec b) { return (vec)X86(min_epu8)((native)a, (native)b); }
 PRIMITIVE uint64_t byte_signs(vec v) { return (uint32_t)X86(movemask_epi8)((native)v); }
 #else
 PRIMITIVE vec max_bytes(vec a, vec b) { return SELECT((vec8)a > (vec8)b, a, b); }

@@ -39,7 +39,6 @@ cdef extern from "primitives.h" nogil:
     vec subtract_bytes(vec a, vec b)
     vec saturating_add(vec a, vec b)
     vec max_bytes(vec a, vec b)
-    vec min_bytes(vec a, vec b)
     u64 byte_signs(vec v)
 
     bint cpu_has_avx2()

@@ -13,7 +13,7 @@ from sudoku.reading.lines import Row
 from sudoku.reading.results import Entry, Run, attempt
 from sudoku.reading.source import Source
 from sudoku.rules import MAX_SIDE
-from sudoku.symbols import DEFAULT, INVALID, decoding
+from sudoku.symbols import DEFAULT, certain_decoding
 
 MAX_QUOTED = 1 << 14  # bytes of a quoted field after its first line break
 MAX_BLOCK = 1024  # rows held before they are judged
@@ -102,9 +102,6 @@ class TextReader:
             return None
         last, column = pattern
         symbols = self.hints.symbols or DEFAULT[: last.side]
-        table = bytearray(decoding(symbols))
-        if not self.hints.symbols and last.side > 9:
-            table[ord("0")] = INVALID  # a blank on one line, a value on another
         delimiter = ord(column.delimiter)
         cells, source.offset = scan_lines(
             source.buffer,
@@ -112,7 +109,7 @@ class TextReader:
             delimiter,
             column.number,
             last.side,
-            bytes(table),
+            certain_decoding(last.side, self.hints.symbols),
             needs_blank=0 in last.cells,
         )
         run = Run(source.line, cells, last.layout, symbols)
