@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeAlias, TypeVar
 from sudoku.errors import Conflict
 from sudoku.notation._plain import side_of
 from sudoku.notation.cells import NO_CANDIDATES, Marks, Parts, parse_line, plain_forms
-from sudoku.notation.hints import Hints, hints_of
+from sudoku.notation.spec import Spec, spec_of
 from sudoku.notation.symbols import BLANKS, DEFAULT, USABLE, encoding
 from sudoku.rules import Box, Layout, Rules, checked_rules, layout_of
 
@@ -53,7 +53,7 @@ class Grid:
         if is_usual and (cells := _NINES.cells_of(puzzle)):
             parts: Parts = cells, _NINE, _DIGITS, None
         else:
-            parts = _parts_of(puzzle, hints_of(box, symbols, rules), keep_rules=rules is None)
+            parts = _parts_of(puzzle, spec_of(box, symbols, rules), keep_rules=rules is None)
         self._cells, self._layout, self._symbols, self._marks = parts
 
     @classmethod
@@ -215,31 +215,31 @@ def pieces(items: Sequence[_T], size: int) -> list[Sequence[_T]]:
     return [items[start : start + size] for start in range(0, len(items), size)]
 
 
-def _parts_of(puzzle: Any, hints: Hints, keep_rules: bool) -> Parts:
+def _parts_of(puzzle: Any, spec: Spec, keep_rules: bool) -> Parts:
     if isinstance(puzzle, Grid):
         if keep_rules:
-            hints = hints._replace(rules=checked_rules(puzzle.rules, hints.box))
-        layout = hints._replace(box=hints.box or puzzle.box).layout(puzzle.side)
-        return puzzle.cells, layout, hints.symbols or puzzle.symbols, puzzle.marks
+            spec = spec._replace(rules=checked_rules(puzzle.rules, spec.box))
+        layout = spec._replace(box=spec.box or puzzle.box).layout(puzzle.side)
+        return puzzle.cells, layout, spec.symbols or puzzle.symbols, puzzle.marks
     side = side_of(puzzle)
-    is_expected = side and hints.side in (None, side)
-    if is_expected and (cells := plain_forms(side, hints.symbols).cells_of(puzzle)):
-        return cells, hints.layout(side), hints.symbols or DEFAULT[:side], None
+    is_expected = side and spec.side in (None, side)
+    if is_expected and (cells := plain_forms(side, spec.symbols).cells_of(puzzle)):
+        return cells, spec.layout(side), spec.symbols or DEFAULT[:side], None
     if isinstance(puzzle, bytes | bytearray):
         puzzle = puzzle.decode(errors="replace")
     if isinstance(puzzle, str):
         if not puzzle.strip().strip(USABLE + BLANKS) and "N4I" not in puzzle:  # as in a link's data
-            return parse_line(puzzle.strip(), hints)
+            return parse_line(puzzle.strip(), spec)
         from sudoku.notation.blocks import parse_text
 
-        return parse_text(puzzle, hints)
+        return parse_text(puzzle, spec)
     from sudoku.notation.arrays import parse_nested, parse_number
 
     if hasattr(puzzle, "__float__") and not isinstance(puzzle, Iterable) and 1e11 < puzzle < 1e100:
-        return parse_number(puzzle, hints)
+        return parse_number(puzzle, spec)
     if isinstance(puzzle, Mapping | Set) or not isinstance(puzzle, Iterable):
         raise TypeError(f"a puzzle is a Grid, string, list or array, not {type(puzzle).__name__}")
-    return parse_nested(puzzle, hints)
+    return parse_nested(puzzle, spec)
 
 
 def _framed(words: list[str], box: Box, side: int) -> Iterator[str]:

@@ -17,7 +17,7 @@ from dlx.extension import Console, Exit, keywords, reason_for
 from sudoku.cli.outputs import exists, file_status, refuse_overwriting
 from sudoku.errors import Malformed, Unreadable
 from sudoku.grid import Grid
-from sudoku.notation.hints import hints_of
+from sudoku.notation.spec import spec_of
 from sudoku.rules import CLASSIC, MIN_SIDE, Layout, Rules
 
 VARIANT_FLAGS = {
@@ -63,7 +63,7 @@ def grid_keywords(args: Namespace) -> dict[str, Any]:
     flags = keywords(args, *VARIANT_FLAGS)
     rules = Rules.load(args.rules) if args.rules else CLASSIC
     rules = rules.replace(**{name: True for name, given in flags.items() if given})
-    hints_of(args.box, args.symbols, rules)  # a bad flag is one error, not one for each puzzle
+    spec_of(args.box, args.symbols, rules)  # a bad flag is one error, not one for each puzzle
     return {"box": args.box, "symbols": args.symbols, "rules": None if rules == CLASSIC else rules}
 
 

@@ -12,7 +12,7 @@ from sudoku.generator.patterns import pattern_of
 from sudoku.generator.request import layout_for, request_of, sample_of
 from sudoku.generator.run import Run
 from sudoku.grid import Grid
-from sudoku.notation.hints import hints_of
+from sudoku.notation.spec import spec_of
 from sudoku.rules import Box, Rules
 
 
@@ -103,12 +103,12 @@ def stream(
     progress: Reporter | None = None,
 ) -> Iterator[Puzzle]:
     """The puzzles of `generate`, lazily. A bad request is refused at once."""
-    hints = hints_of(box, symbols, rules)
+    spec = spec_of(box, symbols, rules)
     chosen = None if pattern is None else pattern_of(pattern)
-    usual_side = hints.side or (chosen and chosen.side) or 9
-    layout = layout_for(kind, usual_side if side is None else integer(side, "side"), hints)
-    if hints.side not in (None, layout.side):
-        raise ValueError(f"side is {side}, but the box, symbols or rules are for {hints.side}")
+    usual_side = spec.side or (chosen and chosen.side) or 9
+    layout = layout_for(kind, usual_side if side is None else integer(side, "side"), spec)
+    if spec.side not in (None, layout.side):
+        raise ValueError(f"side is {side}, but the box, symbols or rules are for {spec.side}")
     target = None
     if rating is not None or technique is not None:
         from sudoku.grading.target import target_of
@@ -121,7 +121,7 @@ def stream(
 
     def puzzles() -> Iterator[Puzzle]:
         for own_layout, (cells, solved) in run.puzzles():
-            puzzle = Puzzle.of(cells, own_layout, hints.symbols)
+            puzzle = Puzzle.of(cells, own_layout, spec.symbols)
             puzzle._solved = solved
             yield puzzle
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dlx.extension import at_least, integer
 from sudoku.grading import DIFFICULTIES
-from sudoku.notation.hints import Hints
+from sudoku.notation.spec import Spec
 from sudoku.rules import MIN_SIDE, Layout, checked_rules, layout_of, name_of
 
 if TYPE_CHECKING:
@@ -62,22 +62,22 @@ class Request(NamedTuple):
         return int.from_bytes(blake2b(text.encode(), digest_size=8).digest(), "little")
 
 
-def layout_for(kind: str | None, side: int, hints: Hints) -> Layout:
+def layout_for(kind: str | None, side: int, spec: Spec) -> Layout:
     """What the puzzles of a kind share. Rows stand in for a jigsaw's regions."""
     if kind is None:
-        return hints.layout(side)
+        return spec.layout(side)
     if kind not in KINDS:
         raise ValueError(f"kind must be one of {', '.join(KINDS)}, not {kind!r}")
     if not MIN_SIDE <= side <= MAX_KIND_SIDE:
         raise ValueError(
             f"a generated {kind} has a side from {MIN_SIDE} to {MAX_KIND_SIDE}, not {side}"
         )
-    rules = checked_rules(hints.rules)
+    rules = checked_rules(spec.rules)
     if kind == "killer":
         if rules.cages:
             raise ValueError("a killer makes its own cages; to keep these, leave out the kind")
-        return hints.layout(side)
-    if rules.regions or hints.box:
+        return spec.layout(side)
+    if rules.regions or spec.box:
         raise ValueError("a jigsaw makes its own regions, so it takes neither regions nor a box")
     return layout_of(side, None, rules.replace(regions=[cell // side for cell in range(side**2)]))
 

@@ -1,5 +1,5 @@
-from sudoku.notation.hints import Hints
+from sudoku.notation.spec import Spec
 
 __all__ = ["plain_row"]
 
-def plain_row(text: str, hints: Hints) -> tuple[list[str], int] | None: ...
+def plain_row(text: str, spec: Spec) -> tuple[list[str], int] | None: ...

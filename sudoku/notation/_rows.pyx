@@ -23,7 +23,7 @@ cdef struct Words:
     int end[MAX_WORDS]
 
 
-def plain_row(str text not None, hints):
+def plain_row(str text not None, spec):
     """The word for each cell and the width of a box, or None if the line needs a closer look."""
     cdef Words words
     cdef int k
@@ -35,7 +35,7 @@ def plain_row(str text not None, hints):
     if words.count < LEAST:
         return packed_row(text, line, &words)
     if words.longest == 1 or are_numbers(line, &words) or are_marks(line, &words) and (
-        hints.symbols is None and (hints.side or words.count) == words.count
+        spec.symbols is None and (spec.side or words.count) == words.count
     ):
         return [text[words.start[k]:words.end[k]] for k in range(words.count)], words.in_first_box
     return None

@@ -15,33 +15,33 @@ from sudoku.notation.cells import (
     side_of,
     with_marks,
 )
-from sudoku.notation.hints import Hints
+from sudoku.notation.spec import Spec
 from sudoku.notation.symbols import BLANK_NUMBER, BLANKS, DEFAULT
 from sudoku.rules import MAX_SIDE, name_of
 
 
-def parse_nested(puzzle: Iterable[Any], hints: Hints) -> Parts:
+def parse_nested(puzzle: Iterable[Any], spec: Spec) -> Parts:
     """A puzzle given as rows or as a flat sequence. A cell that is a list holds candidates."""
     cells = _bounded(puzzle)
     if len(cells) <= MAX_SIDE and all(map(_is_row, cells)) and not _are_candidates(cells):
         cells = _flattened(cells)
-    side = side_of(len(cells), hints)
+    side = side_of(len(cells), spec)
     if all(type(cell) is int for cell in cells):
         if BLANK_NUMBER in cells:
             cells = [0 if cell == BLANK_NUMBER else cell for cell in cells]
-        return parse_values(cells, hints)
+        return parse_values(cells, spec)
     if any(isinstance(cell, str) and cell.strip(BLANKS + " ") for cell in cells):
-        return parse_words([_word_of(cell) for cell in cells], hints)
+        return parse_words([_word_of(cell) for cell in cells], spec)
     marks = [_nested_mark(cell, name_of(index, side), side) for index, cell in enumerate(cells)]
-    return with_marks(marks, hints.layout(side), hints.symbols or DEFAULT[:side])
+    return with_marks(marks, spec.layout(side), spec.symbols or DEFAULT[:side])
 
 
-def parse_number(number: object, hints: Hints) -> Parts:
+def parse_number(number: object, spec: Spec) -> Parts:
     """A full grid that pandas read as an integer. Any other number may have lost digits."""
     digits = str(number)
     if not digits.isdigit() or "0" in digits:
         raise Malformed(f"found the number {digits}; {BECAME_NUMBERS}")
-    return parse_line(digits, hints)
+    return parse_line(digits, spec)
 
 
 def _bounded(items: Iterable[Any]) -> list[Any]:

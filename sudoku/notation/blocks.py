@@ -16,9 +16,9 @@ from sudoku.notation._rows import plain_row
 from sudoku.notation.arrays import parse_nested
 from sudoku.notation.cells import Parts, are_numbers, attempt, parse_words
 from sudoku.notation.foreign import holds_link, is_foreign, is_wholly_foreign, parse_foreign
-from sudoku.notation.hints import Hints
 from sudoku.notation.lines import parse_row, parse_whole_line, parse_word
 from sudoku.notation.rows import Row, row_of
+from sudoku.notation.spec import Spec
 from sudoku.notation.symbols import USABLE
 from sudoku.notation.variant import has_variant, split_variant
 from sudoku.notation.words import (
@@ -39,12 +39,12 @@ Found: TypeAlias = tuple[int, Parts | Malformed | str]  # a line: its puzzle, fa
 _new_row = partial(tuple.__new__, Row)  # in a third of the time of Row(...)
 
 
-def parse_text(text: str, hints: Hints) -> Parts:
+def parse_text(text: str, spec: Spec) -> Parts:
     """The one puzzle in a string: on a line, over several, as a JSON list, or as a link."""
     if is_one_word(text) and not holds_link(text):
-        return parse_word(text, hints)
+        return parse_word(text, spec)
     if is_wholly_foreign(text):
-        return parse_foreign(text, hints)
+        return parse_foreign(text, spec)
     if text.lstrip().startswith("["):
         import json
 
@@ -52,9 +52,9 @@ def parse_text(text: str, hints: Hints) -> Parts:
         with suppress(ValueError, RecursionError):  # a huge number is no JSONDecodeError
             nested = json.loads(text)
         if nested is not None:
-            return parse_nested(nested, hints)
+            return parse_nested(nested, spec)
     lines = enumerate(as_typed(text).splitlines(), 1)
-    puzzles = (found for _, found in Blocks(hints).puzzles(lines) if not isinstance(found, str))
+    puzzles = (found for _, found in Blocks(spec).puzzles(lines) if not isinstance(found, str))
     first, *more = list(islice(puzzles, 2)) or [Malformed(f"found no puzzle in {text[:40]!r}")]
     if isinstance(first, Malformed):
         raise first
@@ -66,8 +66,8 @@ def parse_text(text: str, hints: Hints) -> Parts:
 class Blocks:
     """Gathers rows into grids. A blank line ends a block, unless it only parts rows or bands."""
 
-    def __init__(self, hints: Hints) -> None:
-        self._given = self._hints = hints
+    def __init__(self, spec: Spec) -> None:
+        self._given = self._spec = spec
         self._fault: Malformed | None = None  # in the variant above the next grid
         self._rows: list[Row] = []
         self._held = 0  # how many of those stand before a blank line
@@ -78,8 +78,8 @@ class Blocks:
         try:
             for numbered in lines:
                 if numbered is None:
-                    yield from self._end() if _grid_rows(self._rows, self._hints) else ()
-                elif plain := plain_row(numbered[1], self._hints):
+                    yield from self._end() if _grid_rows(self._rows, self._spec) else ()
+                elif plain := plain_row(numbered[1], self._spec):
                     self._rows.append(_new_row((numbered[0], *plain, False)))
                 elif frame := self._frames.get(numbered[1]):
                     self._rows.append(_new_row((numbered[0], *frame[1:])))
@@ -100,7 +100,7 @@ class Blocks:
         elif has_variant(text):
             yield from self._end()
             try:
-                _, self._hints = split_variant(text, self._given)
+                _, self._spec = split_variant(text, self._given)
             except Malformed as error:
                 self._fault = error
         else:
@@ -108,7 +108,7 @@ class Blocks:
             yield from [(line, text)] if could_be_puzzle(text) else []
 
     def _on_text(self, line: int, text: str) -> Iterator[Found]:
-        row = None if is_foreign(text) else row_of(text, self._hints, line)
+        row = None if is_foreign(text) else row_of(text, self._spec, line)
         if row and (row.is_faint or len(row.words) <= MAX_SIDE) and not is_placeholder(text):
             self._rows.append(row)
             if row.is_faint and len(self._frames) < _KEPT_FRAMES:
@@ -116,15 +116,15 @@ class Blocks:
             return
         yield from self._end()
         is_puzzle = row or could_be_puzzle(text) or has_variant(text)
-        yield line, attempt(parse_whole_line, text, self._hints) if is_puzzle else text
+        yield line, attempt(parse_whole_line, text, self._spec) if is_puzzle else text
 
     def _on_blank(self) -> Iterator[Found]:
         if not self._rows:
             return
-        if not (grids := _grid_rows(self._rows, self._hints)):
+        if not (grids := _grid_rows(self._rows, self._spec)):
             firm, side = _firm(self._rows), _width(self._rows)
             since = self._rows[self._held :]
-            if self._held and (len(firm) > side or _grid_rows(since, self._hints)):
+            if self._held and (len(firm) > side or _grid_rows(since, self._spec)):
                 yield from self._judge(self._held)
                 yield from self._on_blank()
                 return
@@ -146,14 +146,14 @@ class Blocks:
 
     def _judge(self, count: int, rows: list[Row] | None = None) -> Iterator[Found]:
         block, self._rows, self._held = self._rows[:count], self._rows[count:], 0
-        if rows := rows or _grid_rows(block, self._hints):
+        if rows := rows or _grid_rows(block, self._spec):
             side = _width(rows)
             for start in range(0, len(rows), side):
                 yield self._grid(rows[start].line, rows[start : start + side])
             return
         firm, side = _firm(block), _width(block)
         if side in SMALL_PUZZLES and len(firm) < side and all(map(self._is_puzzle, firm)):
-            yield from ((row.line, parse_row(row, self._hints)) for row in firm)
+            yield from ((row.line, parse_row(row, self._spec)) for row in firm)
         elif firm:
             cause = f"found {len(firm)} rows of {side} cells, down to line {firm[-1].line}"
             advice = "; write each blank as . or 0" if any("" in row.words for row in firm) else ""
@@ -161,19 +161,19 @@ class Blocks:
             yield self._grid(firm[0].line, firm)
 
     def _is_puzzle(self, row: Row) -> bool:
-        return not isinstance(attempt(parse_row, row, self._hints), Malformed)
+        return not isinstance(attempt(parse_row, row, self._spec), Malformed)
 
     def _grid(self, line: int, rows: list[Row]) -> Found:
-        hints, fault, side, width = self._hints, self._fault, len(rows), rows[0].box_width
-        self._hints, self._fault = self._given, None  # a variant is for one grid
+        spec, fault, side, width = self._spec, self._fault, len(rows), rows[0].box_width
+        self._spec, self._fault = self._given, None  # a variant is for one grid
         if fault:
             return line, fault
         for number, row in enumerate(rows, 1):
             if len(row.words) != side:
                 return row.line, Malformed(f"row {number} has {len(row.words)} cells, not {side}")
-        if not hints.box and 1 < width < side and side % width == 0:
-            hints = hints._replace(box=(side // width, width))
-        return line, attempt(parse_words, [*chain(*[row.words for row in rows])], hints)
+        if not spec.box and 1 < width < side and side % width == 0:
+            spec = spec._replace(box=(side // width, width))
+        return line, attempt(parse_words, [*chain(*[row.words for row in rows])], spec)
 
 
 def _firm(rows: list[Row]) -> list[Row]:
@@ -186,7 +186,7 @@ def _width(rows: list[Row]) -> int:
     return max(dict.fromkeys(widths), key=widths.count, default=0)
 
 
-def _grid_rows(block: list[Row], hints: Hints) -> list[Row] | None:
+def _grid_rows(block: list[Row], spec: Spec) -> list[Row] | None:
     """The block's rows, less frames, margins and labels, if they come to whole grids."""
     if not (firm := _firm(block)):
         is_square = (
@@ -199,15 +199,15 @@ def _grid_rows(block: list[Row], hints: Hints) -> list[Row] | None:
         below = block[block.index(firm[0]) + 1 :]
         # Where empty cells are the blanks, a 0 or an empty corner begins no row of the grid.
         is_certain = top[0] == "" or (top[0] == "0" and any("" in row.words for row in firm))
-        if (rows := _stacked(_cropped(below, hints))) or is_certain:
+        if (rows := _stacked(_cropped(below, spec))) or is_certain:
             return rows
-    if _is_expected(side, hints) and (len(firm) == side or len(block) < side - 1):
+    if _is_expected(side, spec) and (len(firm) == side or len(block) < side - 1):
         return firm if len(firm) == side else None  # as below, but sooner
-    return _stacked(_cropped(block, hints))
+    return _stacked(_cropped(block, spec))
 
 
-def _is_expected(side: int, hints: Hints) -> bool:
-    return side == hints.side if hints.side else side in _USUAL_SIDES
+def _is_expected(side: int, spec: Spec) -> bool:
+    return side == spec.side if spec.side else side in _USUAL_SIDES
 
 
 def _are_labels(words: list[str]) -> bool:
@@ -219,18 +219,18 @@ def _are_labels(words: list[str]) -> bool:
     return words in (numbers, list(USABLE[first : first + len(words)]))
 
 
-def _cropped(rows: list[Row], hints: Hints) -> list[Row]:
+def _cropped(rows: list[Row], spec: Spec) -> list[Row]:
     """The rows without a column of labels, or a spreadsheet's empty columns around the grid."""
     firm, width = _firm(rows), _width(rows)
     if len(firm) == width - 1 and _are_labels([row.words[0] for row in firm]):
         return [row._replace(words=row.words[1:], box_width=row.box_width - 1) for row in rows]
-    if not firm or _is_expected(width, hints):
+    if not firm or _is_expected(width, spec):
         return rows
     used = {column for row in firm for column, word in enumerate(row.words) if word} or {0}
     span = max(used) - min(used) + 1
     numbers = {word for row in firm for word in row.words if word.isdigit()}
     sides = (side for side in _USUAL_SIDES if span <= side and are_numbers(numbers, side))
-    side = min(hints.side or next(sides, span), width)
+    side = min(spec.side or next(sides, span), width)
     left = min(min(used), width - side)
     if left != max(0, max(used) + 1 - side):  # an empty column may be the grid's or the margin's
         return rows if side == width or span > side else []

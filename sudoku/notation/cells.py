@@ -9,7 +9,7 @@ from typing import Any, TypeAlias, TypeVar
 
 from sudoku.errors import Malformed
 from sudoku.notation._plain import PlainForms, clues_of
-from sudoku.notation.hints import Hints
+from sudoku.notation.spec import Spec
 from sudoku.notation.symbols import (
     BLANK_NUMBER,
     BLANKS,
@@ -33,46 +33,44 @@ _Cells = TypeVar("_Cells")
 plain_forms = lru_cache(maxsize=64)(PlainForms)
 
 
-def attempt(
-    parse: Callable[[_Cells, Hints], Parts], cells: _Cells, hints: Hints
-) -> Parts | Malformed:
+def attempt(parse: Callable[[_Cells, Spec], Parts], cells: _Cells, spec: Spec) -> Parts | Malformed:
     """What `parse` makes of `cells`, or its complaint."""
     try:
-        return parse(cells, hints)
+        return parse(cells, spec)
     except Malformed as error:
         return Malformed(*error.args)  # without the traceback, which would keep the input alive
 
 
-def parse_line(text: str, hints: Hints) -> Parts:
+def parse_line(text: str, spec: Spec) -> Parts:
     """A puzzle written with one character for each cell, or one for each candidate."""
     side = _CANDIDATE_SIDES.get(len(text))
-    if side and hints.side in (None, side):
-        if parts := parse_plain_candidates(text, side, hints):
+    if side and spec.side in (None, side):
+        if parts := parse_plain_candidates(text, side, spec):
             return parts
-        if hints.side or _shows_candidates(text, side):
-            return _parse_candidates(text, side, hints)
-    return _parse_characters(text, hints)
+        if spec.side or _shows_candidates(text, side):
+            return _parse_candidates(text, side, spec)
+    return _parse_characters(text, spec)
 
 
-def parse_plain_candidates(text: str, side: int, hints: Hints) -> Parts | None:
+def parse_plain_candidates(text: str, side: int, spec: Spec) -> Parts | None:
     """None unless each candidate is its symbol or a dot, and each cell has one."""
-    marks = hints.side in (None, side) and plain_forms(side, hints.symbols).marks_of(text)
-    return with_marks(marks, hints.layout(side), hints.symbols or DEFAULT[:side]) if marks else None
+    marks = spec.side in (None, side) and plain_forms(side, spec.symbols).marks_of(text)
+    return with_marks(marks, spec.layout(side), spec.symbols or DEFAULT[:side]) if marks else None
 
 
-def parse_words(words: Sequence[str], hints: Hints) -> Parts:
+def parse_words(words: Sequence[str], spec: Spec) -> Parts:
     """A puzzle written with one word for each cell: a symbol, a number, or its candidates."""
-    side = side_of(len(words), hints)
+    side = side_of(len(words), spec)
     text = "".join(words)
     if "" in words or "-" in text:
         words = ["." if word in _NO_VALUE else word for word in words]
         text = "".join(words)
     is_short = len(text) == len(words)
-    if side > 9 and are_numbers(set(words), side) and not (is_short and hints.symbols):
-        return parse_values([int(word) if word.isdigit() else 0 for word in words], hints)
+    if side > 9 and are_numbers(set(words), side) and not (is_short and spec.symbols):
+        return parse_values([int(word) if word.isdigit() else 0 for word in words], spec)
     if is_short and NO_CANDIDATES not in text:
-        return _parse_characters(text, hints)
-    symbols = hints.symbols or _alphabet_of_marks(text, side)
+        return _parse_characters(text, spec)
+    symbols = spec.symbols or _alphabet_of_marks(text, side)
     # Pencil marks leave no cell blank. Beside blanks, "12" is a slip of the hand.
     has_blanks = 0 in values_of(text, symbols) and any(
         values_of(word, symbols) == b"\0" for word in words
@@ -82,7 +80,7 @@ def parse_words(words: Sequence[str], hints: Hints) -> Parts:
         marks = [None if len(word) > 1 else mark for word, mark in zip(words, marks, strict=True)]
     if None in marks:
         raise _bad_cell(words, marks.index(None), symbols)
-    return with_marks(marks, hints.layout(side), symbols)
+    return with_marks(marks, spec.layout(side), symbols)
 
 
 def are_numbers(words: Iterable[str], side: int) -> bool:
@@ -93,9 +91,9 @@ def are_numbers(words: Iterable[str], side: int) -> bool:
     )
 
 
-def are_marks(words: Sequence[str], hints: Hints) -> bool:
+def are_marks(words: Sequence[str], spec: Spec) -> bool:
     """Whether each of a row's words lists candidates, in order."""
-    symbols = hints.symbols or _alphabet_of_marks("".join(words), len(words))
+    symbols = spec.symbols or _alphabet_of_marks("".join(words), len(words))
     listed = (values_of(word, symbols) for word in words if len(word) > 1)
     return all(list(values) == sorted(set(values) - {0, INVALID}) for values in listed)
 
@@ -104,14 +102,14 @@ def _is_gap(word: str) -> bool:
     return word in _NO_VALUE or (len(word) <= 2 and not word.strip(BLANKS))
 
 
-def side_of(cells: int, hints: Hints) -> int:
+def side_of(cells: int, spec: Spec) -> int:
     side = isqrt(cells)
     if not cells:
         raise Malformed("the puzzle is missing")
     if cells > MAX_SIDE**2:
         raise Malformed(f"found {cells} cells, but the largest grid is {MAX_SIDE}x{MAX_SIDE}")
-    if side * side != cells or side < 4 or hints.side not in (None, side):
-        expected = hints.side or min((4, 6, 9, 12, 16, 25, 36), key=lambda n: abs(n * n - cells))
+    if side * side != cells or side < 4 or spec.side not in (None, side):
+        expected = spec.side or min((4, 6, 9, 12, 16, 25, 36), key=lambda n: abs(n * n - cells))
         raise Malformed(f"found {cells} cells; a {expected}x{expected} grid has {expected**2}")
     return side
 
@@ -128,9 +126,9 @@ def _bad_cell(cells: Sequence[str], index: int, symbols: str) -> Malformed:
     return Malformed(cause)
 
 
-def _parse_characters(text: str, hints: Hints) -> Parts:
-    side = side_of(len(text), hints)
-    layout, symbols = hints.layout(side), hints.alphabet(text, side)
+def _parse_characters(text: str, spec: Spec) -> Parts:
+    side = side_of(len(text), spec)
+    layout, symbols = spec.layout(side), spec.alphabet(text, side)
     cells = values_of(text, symbols)
     # An x is the blank of a grid of digits that has no other; beside another it is a slip.
     if INVALID in cells and 0 not in cells and symbols.isdigit():
@@ -140,12 +138,12 @@ def _parse_characters(text: str, hints: Hints) -> Parts:
     return cells, layout, symbols, None
 
 
-def parse_values(values: list[int], hints: Hints) -> Parts:
+def parse_values(values: list[int], spec: Spec) -> Parts:
     side = isqrt(len(values))
     if min(values) < 0 or max(values) > side:
         index = next(i for i, value in enumerate(values) if not 0 <= value <= side)
         raise Malformed(f"{name_of(index, side)} is {values[index]}, not a value from 0 to {side}")
-    return bytes(values), hints.layout(side), hints.symbols or DEFAULT[:side], None
+    return bytes(values), spec.layout(side), spec.symbols or DEFAULT[:side], None
 
 
 def _shows_candidates(text: str, side: int) -> bool:
@@ -169,8 +167,8 @@ def _alphabet_of_marks(text: str, side: int) -> str:
         return DEFAULT[:side]
 
 
-def _parse_candidates(text: str, side: int, hints: Hints) -> Parts:
-    layout, symbols = hints.layout(side), hints.symbols or _alphabet_of_marks(text, side)
+def _parse_candidates(text: str, side: int, spec: Spec) -> Parts:
+    layout, symbols = spec.layout(side), spec.symbols or _alphabet_of_marks(text, side)
     marks = [0] * side**2
     for position, value in enumerate(values_of(text, symbols)):
         cell, bit = divmod(position, side)

@@ -13,8 +13,8 @@ from sudoku.notation.cells import (
     with_marks,
 )
 from sudoku.notation.foreign import is_foreign, parse_foreign
-from sudoku.notation.hints import Hints
 from sudoku.notation.rows import Row, row_of
+from sudoku.notation.spec import Spec
 from sudoku.notation.variant import split_variant
 from sudoku.notation.words import became_number, blanks_in, has_remains, is_one_word, puzzle_words
 from sudoku.rules import MAX_SIDE
@@ -26,21 +26,21 @@ _LABEL = r"\s*(#?[^\W\d][^:,;]{0,40}:|#?\d{1,7}[.):](?=\s)|#\d+)\s+"
 _HODOKU = r"\s*:\d{4}[^:]*:[^:]*:(?P<cells>[^:]*):(?P<removed>[^:]*)"
 
 
-def parse_whole_line(text: str, hints: Hints) -> Parts:
+def parse_whole_line(text: str, spec: Spec) -> Parts:
     """The one grid with blanks on a line, or else a full grid with which it begins."""
     if is_foreign(text):
-        return parse_foreign(text, hints)
+        return parse_foreign(text, spec)
     if len(text) > MAX_SIDE and is_one_word(text):
-        return parse_word(text, hints)
-    text, hints = split_variant(text, hints)
+        return parse_word(text, spec)
+    text, spec = split_variant(text, spec)
     if (fields := re.match(_HODOKU, text)) and len(puzzle_words(text)) < 2:
-        return _parse_hodoku(fields["cells"], fields["removed"].split(), hints)
+        return _parse_hodoku(fields["cells"], fields["removed"].split(), spec)
     if label := re.match(_LABEL, text):
         text = text if puzzle_words(label[0]) else text[label.end() :]
     words = puzzle_words(text)
     may_be_spread = len(words) != 1 and all(len(word) <= MAX_SIDE for word in words)
-    if may_be_spread and (row := row_of(text, hints)):
-        return parse_row(row, hints)
+    if may_be_spread and (row := row_of(text, spec)):
+        return parse_row(row, spec)
     if not words:
         cause = f"expected a puzzle, found {text.strip()[:40]!r}"
         raise Malformed(BECAME_NUMBERS if became_number(text) else cause)
@@ -49,7 +49,7 @@ def parse_whole_line(text: str, hints: Hints) -> Parts:
         raise Malformed("the line has several puzzles; pick one with --column")
     if len(word) <= MAX_SIDE and len(set(map(len, words))) > 1:
         raise Malformed("the puzzle is broken into pieces")
-    parts = parse_word(word, hints)
+    parts = parse_word(word, spec)
     if 0 not in parts[0]:
         before, _, after = text.partition(word)
         if before.strip(" \t\"'=") or has_remains(after.replace(word, "")):
@@ -57,20 +57,20 @@ def parse_whole_line(text: str, hints: Hints) -> Parts:
     return parts
 
 
-def parse_row(row: Row, hints: Hints) -> Parts:
+def parse_row(row: Row, spec: Spec) -> Parts:
     """A whole puzzle in groups of characters, or with a word for each cell."""
     if all(len(word) == 1 for word in row.words) and NO_CANDIDATES not in row.words:
-        return parse_line("".join(row.words), hints)
-    return parse_words(row.words, hints)
+        return parse_line("".join(row.words), spec)
+    return parse_words(row.words, spec)
 
 
-def parse_word(word: str, hints: Hints) -> Parts:
+def parse_word(word: str, spec: Spec) -> Parts:
     """`parse_line`, with the likely cause if the word is a number that is too short."""
     if became_number(word):
         raise Malformed(BECAME_NUMBERS)
     if isqrt(len(word)) ** 2 != len(word) and is_short_number(word):
         raise Malformed(f"found {len(word)} cells, not 81; some are lost, or {BECAME_NUMBERS}")
-    return parse_line(word, hints)
+    return parse_line(word, spec)
 
 
 def is_short_number(word: str) -> bool:
@@ -83,9 +83,9 @@ def is_open(word: str) -> bool:
     return blanks_in(word) * 3 >= len(word)
 
 
-def _parse_hodoku(text: str, removed: list[str], hints: Hints) -> Parts:
+def _parse_hodoku(text: str, removed: list[str], spec: Spec) -> Parts:
     """A + marks a digit that the player placed. A removed candidate is value, row, column."""
-    cells, layout, symbols, _ = parse_line(text.replace("+", ""), hints)
+    cells, layout, symbols, _ = parse_line(text.replace("+", ""), spec)
     marks = [1 << value - 1 if value else (1 << layout.side) - 1 for value in cells]
     for candidate in removed:
         if not re.fullmatch("[1-9]{3}", candidate) or layout.side != 9:

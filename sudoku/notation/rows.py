@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sudoku.errors import Malformed
 from sudoku.notation._rows import plain_row
 from sudoku.notation.cells import are_marks, are_numbers
-from sudoku.notation.hints import Hints
+from sudoku.notation.spec import Spec
 from sudoku.notation.symbols import BLANK_NUMBER, INVALID, values_of
 from sudoku.notation.variant import has_variant
 from sudoku.notation.words import became_number, fields_of, is_mostly_digits, puzzle_words
@@ -31,9 +31,9 @@ class Row(NamedTuple):
     is_faint: bool  # may be a rule of the frame, or a spreadsheet's empty row, instead
 
 
-def row_of(text: str, hints: Hints, line: int = 0) -> Row | None:
+def row_of(text: str, spec: Spec, line: int = 0) -> Row | None:
     """The cells of a line, however many they are, or None if it is other text."""
-    if plain := plain_row(text, hints):
+    if plain := plain_row(text, spec):
         return Row(line, *plain, False)
     if has_variant(text):  # whose regions would pass for cells
         return None
@@ -46,16 +46,16 @@ def row_of(text: str, hints: Hints, line: int = 0) -> Row | None:
     delimiter = next((mark for mark in ",;\t" if text.count(mark) >= 3), None)
     if delimiter and not first_box and not text.lstrip().startswith("["):
         fields = [re.sub(r"(?<=\d)[.,]0+$", "", field) for field in fields_of(text, delimiter)]
-        if _are_cells(fields, hints):
+        if _are_cells(fields, spec):
             return Row(line, fields, 0, is_faint)
-    if _are_cells(words, hints):
+    if _are_cells(words, spec):
         return Row(line, words, len(first_box), is_faint)
-    if is_faint or _are_characters(words, hints):
+    if is_faint or _are_characters(words, spec):
         return Row(line, list("".join(words)), len("".join(first_box)), is_faint)
     return None
 
 
-def _are_cells(words: list[str], hints: Hints) -> bool:
+def _are_cells(words: list[str], spec: Spec) -> bool:
     """Whether each word is a cell, and not a group of cells or a word of prose."""
     lengths = [len(word) for word in words if word and word != str(BLANK_NUMBER)]
     longest = max(lengths, default=0)
@@ -63,13 +63,13 @@ def _are_cells(words: list[str], hints: Hints) -> bool:
         return False
     if longest <= 1 or (len(words) > 9 and are_numbers(words, 99)):
         return True
-    if len(words) <= MAX_SIDE and hints.side in (None, len(words)) and are_marks(words, hints):
+    if len(words) <= MAX_SIDE and spec.side in (None, len(words)) and are_marks(words, spec):
         return True
     # A damaged row: most of its words are still single cells.
     return 1 in lengths and sum(length <= 2 for length in lengths) * 4 >= len(lengths) * 3
 
 
-def _are_characters(words: list[str], hints: Hints) -> bool:
+def _are_characters(words: list[str], spec: Spec) -> bool:
     """Whether each character of the words is a cell."""
     text, spaced = "".join(words), " ".join(words)
     if len(text) < MIN_SIDE or _is_date(text) or became_number(spaced):
@@ -82,7 +82,7 @@ def _are_characters(words: list[str], hints: Hints) -> bool:
     if is_mostly_digits(text) or (len(text) <= MAX_SIDE and re.fullmatch(_LETTERED, text)):
         return True
     sides = [side for side in (len(text), 4, 6, 8) if len(text) in (side, side * side)]
-    return len(text) <= MAX_SIDE and any(_fits_alphabet(text, side, hints) for side in sides)
+    return len(text) <= MAX_SIDE and any(_fits_alphabet(text, side, spec) for side in sides)
 
 
 def _is_date(text: str) -> bool:
@@ -91,8 +91,8 @@ def _is_date(text: str) -> bool:
     return bool(re.fullmatch(_DATE, text)) and not is_row
 
 
-def _fits_alphabet(text: str, side: int, hints: Hints) -> bool:
+def _fits_alphabet(text: str, side: int, spec: Spec) -> bool:
     try:
-        return INVALID not in values_of(text, hints.alphabet(text, side))
+        return INVALID not in values_of(text, spec.alphabet(text, side))
     except Malformed:  # only the meaning of 0 is in doubt
         return True

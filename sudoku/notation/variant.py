@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from sudoku.errors import Malformed
-from sudoku.notation.hints import Hints, hints_of
+from sudoku.notation.spec import Spec, spec_of
 from sudoku.notation.symbols import DEFAULT
 from sudoku.rules import RULE_NAMES, Layout, Rules, layout_of, without_repeats
 
@@ -43,22 +43,22 @@ def variant_text(layout: Layout, symbols: str) -> str:
     return json.dumps(variant, separators=(",", ":"))
 
 
-def with_variant(variant: dict[str, Any], hints: Hints) -> Hints:
-    """The hints and a recorded variant together. They may add to each other, but not disagree."""
+def with_variant(variant: dict[str, Any], spec: Spec) -> Spec:
+    """The spec and a recorded variant together. They may add to each other, but not disagree."""
     try:
         if unknown := variant.keys() - KEYS.keys():
             raise ValueError(f"its keys are {', '.join(KEYS)}, not {min(unknown)!r}")
         rules = Rules.from_dict(variant.get("rules", {}))
-        own = hints_of(variant.get("box"), variant.get("symbols"), rules)
+        own = spec_of(variant.get("box"), variant.get("symbols"), rules)
         recorded, given = (
             {"box": each.box, "symbols": each.symbols, **each.rules.to_dict()}
-            for each in (own, hints)
+            for each in (own, spec)
         )
         for name, value in given.items():
             if value and (recorded.get(name) or value) != value:
                 raise ValueError(f"it disagrees with the {name} given")
-        rules = rules.replace(**hints.rules.to_dict())
-        return hints_of(own.box or hints.box, own.symbols or hints.symbols, rules)
+        rules = rules.replace(**spec.rules.to_dict())
+        return spec_of(own.box or spec.box, own.symbols or spec.symbols, rules)
     except (TypeError, ValueError) as error:
         raise Malformed(f"cannot use the puzzle's recorded variant: {error}") from None
 
@@ -67,16 +67,16 @@ def has_variant(text: str) -> bool:
     return "{" in text and bool(re.search(_START, text))
 
 
-def split_variant(text: str, hints: Hints) -> tuple[str, Hints]:
-    """A line without the variant that it may hold, and the hints with it."""
+def split_variant(text: str, spec: Spec) -> tuple[str, Spec]:
+    """A line without the variant that it may hold, and the spec with it."""
     if not (start := "{" in text and re.search(_START, text)):
-        return text, hints
-    after, hints = _leading_variant(text[start.start() :], hints)
-    return text[: start.start()] + after, hints
+        return text, spec
+    after, spec = _leading_variant(text[start.start() :], spec)
+    return text[: start.start()] + after, spec
 
 
 @lru_cache(maxsize=16)
-def _leading_variant(text: str, hints: Hints) -> tuple[str, Hints]:
+def _leading_variant(text: str, spec: Spec) -> tuple[str, Spec]:
     import json
 
     if text[0] != "{":
@@ -87,4 +87,4 @@ def _leading_variant(text: str, hints: Hints) -> tuple[str, Hints]:
         variant, end = json.JSONDecoder(object_pairs_hook=without_repeats).raw_decode(text)
     except (ValueError, RecursionError) as error:
         raise Malformed(f"the puzzle's recorded variant is damaged: {error}") from None
-    return text[end:], with_variant(variant, hints)
+    return text[end:], with_variant(variant, spec)

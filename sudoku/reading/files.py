@@ -8,7 +8,7 @@ from typing import IO, TypeAlias
 
 from sudoku.errors import Malformed, Unreadable
 from sudoku.grid import Grid
-from sudoku.notation.hints import hints_of
+from sudoku.notation.spec import spec_of
 from sudoku.notation.words import could_be_puzzle
 from sudoku.reading.formats import parsed
 from sudoku.reading.results import Entry, Run
@@ -59,7 +59,7 @@ def scan(
     on_skip: Callable[[int, str], object] | None = None,
 ) -> Iterator[Run | Entry]:
     """Like `read`, but damage is reported in its place, and clean lines come in bulk."""
-    hints = hints_of(box, symbols, rules)
+    spec = spec_of(box, symbols, rules)
     if isinstance(source, io.TextIOBase):
         raise TypeError("puzzles are read from a path or a binary stream; open the file with 'rb'")
     with ExitStack() as opened:
@@ -67,7 +67,7 @@ def scan(
             source = opened.enter_context(open(source, "rb"))
         contents, has_begun = Source(source), False
         try:
-            for item in parsed(contents, format, hints, column):
+            for item in parsed(contents, format, spec, column):
                 if isinstance(item, Run):
                     has_begun = True
                     yield item

@@ -11,8 +11,8 @@ from sudoku.errors import Malformed
 from sudoku.notation.blocks import Blocks, Found
 from sudoku.notation.cells import attempt, parse_line
 from sudoku.notation.foreign import is_foreign
-from sudoku.notation.hints import Hints
 from sudoku.notation.rows import row_of
+from sudoku.notation.spec import Spec
 from sudoku.notation.words import SMALL_PUZZLES, is_comment, is_one_word, puzzle_words
 from sudoku.reading.lines import Lines, Table, header_of
 from sudoku.reading.results import Run
@@ -30,7 +30,7 @@ _SIGNATURES = {  # by the first byte, so that other files compile none
 
 
 def parsed(
-    source: Source, format: str | None, hints: Hints, column: str | int | None
+    source: Source, format: str | None, spec: Spec, column: str | int | None
 ) -> Iterator[Run | Found]:
     if format not in (None, *FORMATS):
         raise ValueError(f"format must be one of {', '.join(FORMATS)}, not {format!r}")
@@ -43,23 +43,23 @@ def parsed(
     if format == "parquet":
         from sudoku.reading.parquet import parquet_puzzles
 
-        return parquet_puzzles(source, hints, wanted)
+        return parquet_puzzles(source, spec, wanted)
     if cause := why_not_text(source.head()):
         raise Malformed(cause)
     if format in ("json", "jsonl"):
         from sudoku.reading.json_values import json_puzzles
 
-        return json_puzzles(source, hints, wanted)
+        return json_puzzles(source, spec, wanted)
     if format == "opensudoku":
         from sudoku.reading.opensudoku import opensudoku_puzzles
 
-        return opensudoku_puzzles(source, hints)
+        return opensudoku_puzzles(source, spec)
     if format in (None, "csv") and not wanted:  # CSV is also a list without a header, or a sheet
-        format = _text_format(source, hints)
+        format = _text_format(source, spec)
     if format in ("grid", "marks"):
-        return Blocks(hints).puzzles(source.lines())
+        return Blocks(spec).puzzles(source.lines())
     is_table = wanted or format == "csv"
-    return (Table(source, hints, wanted) if is_table else Lines(source, hints)).puzzles()
+    return (Table(source, spec, wanted) if is_table else Lines(source, spec)).puzzles()
 
 
 def _signed_format(head: bytes) -> str | None:
@@ -67,7 +67,7 @@ def _signed_format(head: bytes) -> str | None:
     return format if re.match(start, head) else None
 
 
-def _text_format(source: Source, hints: Hints) -> str:
+def _text_format(source: Source, spec: Spec) -> str:
     """Whether most of the first lines are rows or puzzles, and then whether they have a header."""
     kinds: Counter[str | None] = Counter()
     has_header = False
@@ -78,7 +78,7 @@ def _text_format(source: Source, hints: Hints) -> str:
                     break
             elif not is_comment(text):
                 has_header = has_header or (not kinds["puzzle"] and bool(header_of(text, None)))
-                kinds[_kind_of(text, hints)] += 1
+                kinds[_kind_of(text, spec)] += 1
                 if abs(kinds["row"] - kinds["puzzle"]) >= _DECISIVE_LEAD:
                     break
     # One or two rows make no grid. Where nothing tells, the parser of grids takes lines too.
@@ -87,18 +87,18 @@ def _text_format(source: Source, hints: Hints) -> str:
     return "csv" if has_header else "line"
 
 
-def _kind_of(text: str, hints: Hints) -> Literal["row", "puzzle", "either"] | None:
+def _kind_of(text: str, spec: Spec) -> Literal["row", "puzzle", "either"] | None:
     if is_foreign(text):
         return "puzzle"
-    if (len(text) > MAX_SIDE and is_one_word(text)) or not (row := row_of(text, hints)):
+    if (len(text) > MAX_SIDE and is_one_word(text)) or not (row := row_of(text, spec)):
         return "puzzle" if puzzle_words(text) else None
     if row.is_faint or len(row.words) > MAX_SIDE:
         return None if row.is_faint else "puzzle"
-    if len(row.words) not in SMALL_PUZZLES or len(row.words) == hints.side:
+    if len(row.words) not in SMALL_PUZZLES or len(row.words) == spec.side:
         return "row"
     # Sixteen 4x4 puzzles look like one 16x16 grid, but its rows have larger values.
     is_packed = len(text.split()) < len(row.words) and text.count(",") < MIN_SIDE
-    small = attempt(parse_line, "".join(row.words), hints)
-    if isinstance(small, Malformed) or not (is_packed or hints.side):
+    small = attempt(parse_line, "".join(row.words), spec)
+    if isinstance(small, Malformed) or not (is_packed or spec.side):
         return "row"
-    return "puzzle" if any(small[0]) or hints.side else "either"
+    return "puzzle" if any(small[0]) or spec.side else "either"

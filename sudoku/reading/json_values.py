@@ -12,7 +12,7 @@ from sudoku.notation.arrays import parse_nested
 from sudoku.notation.blocks import Found, parse_text
 from sudoku.notation.cells import Parts, attempt
 from sudoku.notation.foreign import holds_foreign, is_fpuzzles
-from sudoku.notation.hints import Hints
+from sudoku.notation.spec import Spec
 from sudoku.notation.variant import KEYS, split_variant, with_variant
 from sudoku.notation.words import SMALL_PUZZLES, is_comment, puzzle_words
 from sudoku.reading.lines import PUZZLE_NAMES
@@ -93,18 +93,18 @@ class _JsonValues:
         return bool(chunk)
 
 
-def json_puzzles(source: Source, hints: Hints, wanted: str | None) -> Iterator[Found]:
-    for line, value in _top_values(_JsonValues(source), hints):
-        yield from puzzles_in(line, value, hints, wanted)
+def json_puzzles(source: Source, spec: Spec, wanted: str | None) -> Iterator[Found]:
+    for line, value in _top_values(_JsonValues(source), spec):
+        yield from puzzles_in(line, value, spec, wanted)
 
 
-def puzzles_in(line: int, value: Any, hints: Hints, wanted: str | None) -> Iterator[Found]:
+def puzzles_in(line: int, value: Any, spec: Spec, wanted: str | None) -> Iterator[Found]:
     """The puzzles of a board, a list of them, or an object that holds them."""
-    found = list(_puzzles_in(value, (wanted,) if wanted else PUZZLE_NAMES, hints, 0))
+    found = list(_puzzles_in(value, (wanted,) if wanted else PUZZLE_NAMES, spec, 0))
     return ((line, each) for each in found or [Malformed("found no puzzle in this value")])
 
 
-def _top_values(values: _JsonValues, hints: Hints) -> Iterator[tuple[int, Any]]:
+def _top_values(values: _JsonValues, spec: Spec) -> Iterator[tuple[int, Any]]:
     """Each value at the top, with a list of puzzles taken apart."""
     while opener := values.peek():
         if opener in "#/`":
@@ -123,9 +123,9 @@ def _top_values(values: _JsonValues, hints: Hints) -> Iterator[tuple[int, Any]]:
                 if len(head) > MAX_SIDE or _is_whole(element[1]):
                     break
         except Malformed:
-            yield from head if _is_collection([value for _, value in head], hints) else ()
+            yield from head if _is_collection([value for _, value in head], spec) else ()
             raise
-        if _is_collection([value for _, value in head], hints):
+        if _is_collection([value for _, value in head], spec):
             yield from chain(head, elements)
         elif head:
             yield line, [value for _, value in chain(head, islice(elements, MAX_SIDE**2))]
@@ -144,62 +144,62 @@ def _is_whole(value: Any) -> bool:
     return len(value) >= 4 and sum(row != open_cell for row in rows) * 2 > len(value)
 
 
-def _is_collection(items: list[Any], hints: Hints) -> bool:
+def _is_collection(items: list[Any], spec: Spec) -> bool:
     """Whether a list holds puzzles, and not the rows or the cells of one."""
     if any(map(_is_whole, items)):
         return True
     if all(isinstance(item, list) and len(item) == len(items) for item in items):
         return False
     small = [item for item in items if isinstance(item, str | list) and len(item) in SMALL_PUZZLES]
-    sound = sum(isinstance(_puzzle(item, hints), tuple) for item in small)
+    sound = sum(isinstance(_puzzle(item, spec), tuple) for item in small)
     return sound * 2 >= len(items)
 
 
-def _puzzle(value: Any, hints: Hints) -> Parts | Malformed:
+def _puzzle(value: Any, spec: Spec) -> Parts | Malformed:
     if isinstance(value, str):
-        return attempt(parse_text, value, hints)
+        return attempt(parse_text, value, spec)
     if isinstance(value, list):
-        return attempt(parse_nested, value, hints)
+        return attempt(parse_nested, value, spec)
     return Malformed(f"expected a string or a list, found {value!r:.40}")
 
 
 def _puzzles_in(
-    value: Any, keys: tuple[str, ...], hints: Hints, depth: int
+    value: Any, keys: tuple[str, ...], spec: Spec, depth: int
 ) -> Iterator[Parts | Malformed | str]:
     if depth > MAX_DEPTH:
         raise Malformed("the JSON is nested too deeply")
     if isinstance(value, dict) and "size" in value and is_fpuzzles(value):
         from sudoku.notation.foreign.fpuzzles import parse_fpuzzles
 
-        yield attempt(parse_fpuzzles, value, hints)
+        yield attempt(parse_fpuzzles, value, spec)
     elif isinstance(value, dict):
-        yield from _puzzles_of_object(value, keys, hints, depth + 1)
-    elif isinstance(value, list) and _is_collection(value, hints):
+        yield from _puzzles_of_object(value, keys, spec, depth + 1)
+    elif isinstance(value, list) and _is_collection(value, spec):
         for item in value:
-            yield from _puzzles_in(item, keys, hints, depth + 1)
+            yield from _puzzles_in(item, keys, spec, depth + 1)
     else:
-        yield _puzzle(value, hints)
+        yield _puzzle(value, spec)
 
 
 def _puzzles_of_object(
-    members: dict[str, Any], keys: tuple[str, ...], hints: Hints, depth: int
+    members: dict[str, Any], keys: tuple[str, ...], spec: Spec, depth: int
 ) -> Iterator[Parts | Malformed | str]:
     """Those of the member with a puzzle's name, or else of every member but the solutions."""
     others = {key.casefold(): value for key, value in members.items()}
     try:
         if variant := {k: others.pop(k) for k in KEYS if isinstance(others.get(k), KEYS[k])}:
-            hints = with_variant(variant, hints)
+            spec = with_variant(variant, spec)
         if isinstance(others.get("variant"), str):  # a table's column
-            _, hints = split_variant(others.pop("variant"), hints)
+            _, spec = split_variant(others.pop("variant"), spec)
     except Malformed as error:
         yield error
         return
     if name := next((key for key in keys if key in others), None):
-        yield from _puzzles_in(others.pop(name), keys, hints, depth)
+        yield from _puzzles_in(others.pop(name), keys, spec, depth)
         if keys is not PUZZLE_NAMES or not others:
             return
     found = {
-        key: list(_puzzles_in(value, keys, hints, depth))
+        key: list(_puzzles_in(value, keys, spec, depth))
         for key, value in members.items()
         if key.casefold() in others
         if not _SOLUTION_KEY.search(key) and _may_hold_puzzles(value, keys is PUZZLE_NAMES)

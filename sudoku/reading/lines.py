@@ -8,9 +8,9 @@ from sudoku.notation import words
 from sudoku.notation.blocks import Found, parse_text
 from sudoku.notation.cells import BECAME_NUMBERS, Parts, attempt, parse_plain_candidates
 from sudoku.notation.foreign import holds_foreign
-from sudoku.notation.hints import Hints
 from sudoku.notation.lines import LOST_PUZZLE, is_short_number, parse_whole_line
 from sudoku.notation.rows import row_of
+from sudoku.notation.spec import Spec
 from sudoku.notation.symbols import DEFAULT, certain_decoding, values_of
 from sudoku.notation.variant import has_variant, split_variant
 from sudoku.reading._scanner import Scanner
@@ -45,9 +45,9 @@ def header_of(text: str, wanted: str | None) -> Column | None:
 class Lines:
     """Judges a line in Python, and lets the compiled scanner take the lines that are like it."""
 
-    def __init__(self, source: Source, hints: Hints) -> None:
+    def __init__(self, source: Source, spec: Spec) -> None:
         self.source = source
-        self.hints = hints
+        self.spec = spec
         self.column: Column | None = None  # that of the header, or else of the latest puzzle
         self.is_chosen = False
         self.scanner: Scanner | None = None
@@ -80,17 +80,17 @@ class Lines:
         if words.is_comment(text):
             return text if words.puzzle_words(text) else None
         if not (words.could_be_puzzle(text) or has_variant(text)):
-            row = row_of(text, self.hints)
+            row = row_of(text, self.spec)
             if row and row.is_faint:
                 return text if len(row.words) >= 16 and any(row.words) else None
             # Below the first puzzle, even a bare number may be what is left of one.
             if not row and not (self.last and text.strip(' \t,;"').isdigit()):
                 return text
-        return attempt(parse_whole_line, text, self.hints)
+        return attempt(parse_whole_line, text, self.spec)
 
     def _marked(self, text: str, side: int) -> Parts | None:
         """A line that is nothing but the candidates of a grid."""
-        return None if self.is_chosen else parse_plain_candidates(text, side, self.hints)
+        return None if self.is_chosen else parse_plain_candidates(text, side, self.spec)
 
     def _doubt(self, text: str, parts: Parts) -> Malformed | None:
         """Why a sound grid is not to be trusted, given the one before it."""
@@ -109,7 +109,7 @@ class Lines:
         self.scanner = None
         if holds_foreign(text):  # its rules are its own, and no pattern for the next line
             return parts
-        given = split_variant(text, self.hints)[1].symbols
+        given = split_variant(text, self.spec)[1].symbols
         if marks or symbols != (given or DEFAULT[: layout.side]):
             return parts
         if not self.is_chosen:
@@ -130,8 +130,8 @@ class Lines:
 class Table(Lines):
     """A record with the header's number of fields has its puzzle in the column, or is damaged."""
 
-    def __init__(self, source: Source, hints: Hints, wanted: str | None) -> None:
-        super().__init__(source, hints)
+    def __init__(self, source: Source, spec: Spec, wanted: str | None) -> None:
+        super().__init__(source, spec)
         self.wanted = wanted
 
     def take_record(self) -> str:
@@ -168,14 +168,14 @@ class Table(Lines):
                 self.wanted and (len(fields) > 1 or words.could_be_puzzle(text))
             )
             if is_record and any(fields):
-                return attempt(self._parse_record, text, self.hints)
+                return attempt(self._parse_record, text, self.spec)
         return super().judged(text)
 
-    def _parse_record(self, text: str, hints: Hints) -> Parts:
+    def _parse_record(self, text: str, spec: Spec) -> Parts:
         assert self.column
-        text, hints = split_variant(text, hints)
+        text, spec = split_variant(text, spec)
         fields = words.fields_of(text, self.column.delimiter)[self.column.number :]
-        return parse_text(fields[0] if fields else "", hints)
+        return parse_text(fields[0] if fields else "", spec)
 
 
 def _column_of(text: str, cells: bytes, symbols: str) -> Column | None:

@@ -7,12 +7,12 @@ from xml.parsers import expat
 from sudoku.errors import Malformed
 from sudoku.notation.blocks import Found
 from sudoku.notation.cells import Parts, attempt, parse_line
-from sudoku.notation.hints import Hints
+from sudoku.notation.spec import Spec
 from sudoku.notation.words import puzzle_words
 from sudoku.reading.source import MAX_DEPTH, MAX_VALUE, Source
 
 
-def opensudoku_puzzles(source: Source, hints: Hints) -> Iterator[Found]:
+def opensudoku_puzzles(source: Source, spec: Spec) -> Iterator[Found]:
     """The `data` of each `game` element."""
     parser = expat.ParserCreate()
     found: list[Found] = []
@@ -25,7 +25,7 @@ def opensudoku_puzzles(source: Source, hints: Hints) -> Iterator[Found]:
             raise Malformed("it is nested too deeply")
         if name.casefold() == "game":
             last_game, data = parser.CurrentByteIndex, attributes.get("data", "")
-            found.append((parser.CurrentLineNumber, attempt(_parse_game, data, hints)))
+            found.append((parser.CurrentLineNumber, attempt(_parse_game, data, spec)))
         else:
             on_text(" ".join(attributes.values()))
 
@@ -56,13 +56,13 @@ def opensudoku_puzzles(source: Source, hints: Hints) -> Iterator[Found]:
         found.clear()
 
 
-def _parse_game(data: str, hints: Hints) -> Parts:
+def _parse_game(data: str, spec: Spec) -> Parts:
     """A saved game has, for each cell, its value, some notes, and 1 if the player may edit it."""
     if not data.startswith("version:"):
-        return parse_line("".join(data.split()), hints)
+        return parse_line("".join(data.split()), spec)
     fields = [field for field in data.split()[-1].split("|") if field]
     step, spare = divmod(len(fields), 81)
     if step < 3 or spare or not set(fields[step - 1 :: step]) <= {"0", "1"}:
         raise Malformed("the saved game does not describe 81 cells")
     cells = zip(fields[::step], fields[step - 1 :: step], strict=True)
-    return parse_line("".join(value if edits == "0" else "." for value, edits in cells), hints)
+    return parse_line("".join(value if edits == "0" else "." for value, edits in cells), spec)

@@ -7,7 +7,7 @@ from typing import Any
 from sudoku.errors import Malformed
 from sudoku.notation.blocks import Found
 from sudoku.notation.cells import attempt, parse_line
-from sudoku.notation.hints import Hints
+from sudoku.notation.spec import Spec
 from sudoku.notation.symbols import DEFAULT, certain_decoding
 from sudoku.notation.variant import KEYS
 from sudoku.reading._scanner import Scanner
@@ -25,7 +25,7 @@ except ModuleNotFoundError as error:
 _BATCH_ROWS = 1 << 14  # enough to fill the lanes, and some megabytes as Python objects
 
 
-def parquet_puzzles(source: Source, hints: Hints, wanted: str | None) -> Iterator[Run | Found]:
+def parquet_puzzles(source: Source, spec: Spec, wanted: str | None) -> Iterator[Run | Found]:
     with TemporaryFile() as copy:  # the index is at the end, and a pipe cannot go back
         copy.writelines(source.rest())
         try:
@@ -40,12 +40,12 @@ def parquet_puzzles(source: Source, hints: Hints, wanted: str | None) -> Iterato
             # The others are left unread, since they may be as large as a picture of each puzzle.
             columns = [table.schema_arrow.names[names.index(name)]] if is_plain else None
             for batch in table.iter_batches(_BATCH_ROWS, columns=columns, use_threads=False):
-                if is_plain and (run := _run(source.line, batch[0], hints)):
+                if is_plain and (run := _run(source.line, batch[0], spec)):
                     source.line += len(run)
                     yield run
                     continue
                 for record in batch.to_pylist():
-                    yield from puzzles_in(source.line, _without_nulls(record), hints, wanted)
+                    yield from puzzles_in(source.line, _without_nulls(record), spec, wanted)
                     source.line += 1
         except MemoryError:  # Arrow's own is an ArrowException too, but no fault of the file
             raise
@@ -53,18 +53,18 @@ def parquet_puzzles(source: Source, hints: Hints, wanted: str | None) -> Iterato
             raise Malformed(f"cannot read the Parquet data: {error}") from None
 
 
-def _run(line: int, column: Any, hints: Hints) -> Run | None:
+def _run(line: int, column: Any, spec: Spec) -> Run | None:
     """A column's puzzles in bulk, if all are clean lines in the default or the given symbols."""
     texts = column.to_pylist()
     if set(map(type, texts)) != {str} or isinstance(
-        first := attempt(parse_line, texts[0], hints), Malformed
+        first := attempt(parse_line, texts[0], spec), Malformed
     ):
         return None
-    layout, table = first[1], certain_decoding(first[1].side, hints.symbols)
+    layout, table = first[1], certain_decoding(first[1].side, spec.symbols)
     scanner = Scanner(ord("\n"), 0, layout.side, table, b"", needs_blank=False, is_chosen=True)
     data = "\n".join([*texts, ""]).encode()
     cells, end = scanner.scan(data, 0)
-    run = Run(line, cells, layout, hints.symbols or DEFAULT[: layout.side])
+    run = Run(line, cells, layout, spec.symbols or DEFAULT[: layout.side])
     return run if (end, len(run)) == (len(data), len(texts)) else None
 
 

@@ -22,7 +22,7 @@ from dlx.extension import PENDING
 from sudoku.cover.options import KEPT_LAYOUTS
 from sudoku.errors import Conflict, Malformed, MultipleSolutions, Status
 from sudoku.grid import Grid, as_grid
-from sudoku.notation.hints import hints_of
+from sudoku.notation.spec import spec_of
 from sudoku.notation.symbols import DEFAULT
 from sudoku.solving.solvers import solver_of
 
@@ -139,8 +139,8 @@ cdef inline Route route_for(int side, box, symbols, rules):
     request.side, request.box, request.symbols, request.rules = side, box, symbols, rules
     try:
         if side:
-            hints = hints_of(box, symbols, rules)
-            rules, symbols = hints.layout(side), hints.symbols
+            spec = spec_of(box, symbols, rules)
+            rules, symbols = spec.layout(side), spec.symbols
         request.route = None if rules.conditions else route_of(rules, symbols)
     except (Malformed, TypeError, ValueError):
         return None

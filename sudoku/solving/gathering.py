@@ -14,7 +14,7 @@ from sudoku.errors import Malformed, Status
 from sudoku.grid import Grid, as_grid
 from sudoku.notation._plain import uninitialized
 from sudoku.notation.cells import plain_forms
-from sudoku.notation.hints import hints_of
+from sudoku.notation.spec import spec_of
 from sudoku.rules import MIN_SIDE, Box, Layout, Rules
 
 MIN_THREAD_CELLS = 1 << 20  # a few tenths of a millisecond, which repay the start of a thread
@@ -33,14 +33,14 @@ def gathered(
         raise TypeError(f"results come by position; pass a list, not a {type(puzzles).__name__}")
     if hasattr(puzzles, "columns"):  # iterating over a DataFrame would give its column names
         raise TypeError("pass one column of the DataFrame, or its to_numpy()")
-    hints = hints_of(box, symbols, rules)
+    spec = spec_of(box, symbols, rules)
     if getattr(puzzles, "ndim", 0) in (2, 3) and puzzles.dtype.kind in "iuf":
         side = puzzles.shape[1] if puzzles.ndim == 3 else isqrt(puzzles.shape[1])
         if puzzles.shape[1:] not in ((side, side), (side * side,)) or side < MIN_SIDE:
             raise Malformed(
                 f"an array of shape {puzzles.shape} is not (N, cells) or (N, side, side)"
             )
-        return hints.layout(side), *_cells_of_array(puzzles, side, threads), {}
+        return spec.layout(side), *_cells_of_array(puzzles, side, threads), {}
     listed = puzzles.tolist() if hasattr(puzzles, "tolist") else list(puzzles)
 
     def grid_at(index: int) -> Grid | None:
@@ -50,10 +50,10 @@ def gathered(
             return None
 
     first = next(filter(None, map(grid_at, range(len(listed)))), None)
-    layout = hints.layout(first.side if first else hints.side or 9)
+    layout = spec.layout(first.side if first else spec.side or 9)
     status, size = bytearray([PENDING]) * len(listed), layout.side**2
     cells = uninitialized(len(listed) * size)
-    decode = partial(plain_forms(layout.side, hints.symbols).decode_many, listed, cells)
+    decode = partial(plain_forms(layout.side, spec.symbols).decode_many, listed, cells)
     special: dict[Layout, dict[int, Grid]] = defaultdict(dict)
     for index in chain(*_in_parts(decode, len(listed), size, threads)):
         grid = grid_at(index)

@@ -12,7 +12,7 @@ from sudoku.notation.foreign.signs import (
     is_fpuzzles,
     is_wholly_foreign,
 )
-from sudoku.notation.hints import Hints
+from sudoku.notation.spec import Spec
 
 __all__ = [
     "holds_foreign",
@@ -24,12 +24,12 @@ __all__ = [
 ]
 
 
-def parse_foreign(text: str, hints: Hints) -> Parts:
+def parse_foreign(text: str, spec: Spec) -> Parts:
     if holds_killer(text):
         from sudoku.notation.foreign.jsudoku import parse_killer
 
-        return parse_killer(text, hints)
+        return parse_killer(text, spec)
     from sudoku.notation.foreign.fpuzzles import parse_fpuzzles
     from sudoku.notation.foreign.links import data_of
 
-    return parse_fpuzzles(data_of(text), hints)
+    return parse_fpuzzles(data_of(text), spec)

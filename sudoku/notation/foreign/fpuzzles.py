@@ -10,7 +10,7 @@ from typing import Any
 from sudoku.errors import Malformed
 from sudoku.notation.cells import Parts, with_marks
 from sudoku.notation.foreign.vocabulary import DIRECTIONS, FLAGS, LINES, OUTSIDE, PAIRS, TWINS, ray
-from sudoku.notation.hints import Hints
+from sudoku.notation.spec import Spec
 from sudoku.notation.symbols import DEFAULT
 from sudoku.notation.variant import with_variant
 from sudoku.rules import MAX_SIDE, MIN_SIDE, Rules, layout_of
@@ -28,7 +28,7 @@ _IN_WORDS = {"anti_knight": "knight", "anti_king": "king"}
 _MOST_NAMED = 6
 
 
-def parse_fpuzzles(data: dict[str, Any], hints: Hints) -> Parts:
+def parse_fpuzzles(data: dict[str, Any], spec: Spec) -> Parts:
     reader = _Reader(data)
     variant = reader.variant()
     if problems := list(dict.fromkeys(reader.unknown))[:_MOST_NAMED]:
@@ -38,16 +38,16 @@ def parse_fpuzzles(data: dict[str, Any], hints: Hints) -> Parts:
             f"the puzzle has cosmetics that may stand for rules: {', '.join(drawn)}; "
             "in f-puzzles, delete them or enter them as constraints"
         )
-    hints = with_variant(variant, hints)
+    spec = with_variant(variant, spec)
     for keyword, piece in _IN_WORDS.items():
         words = rf"(?i)anti.?{piece}\b|\b{piece}.?s?.?.move"
-        if re.search(words, str(data.get("ruleset"))) and not getattr(hints.rules, keyword):
+        if re.search(words, str(data.get("ruleset"))) and not getattr(spec.rules, keyword):
             raise Malformed(
                 f"the puzzle's text speaks of a {piece}'s move, but it has no such constraint; "
                 f"if the rule is anti-{piece}, add --anti-{piece} ({keyword}=True in Rules)"
             )
     side = reader.side
-    return with_marks(reader.marks, hints.layout(side), hints.symbols or DEFAULT[:side])
+    return with_marks(reader.marks, spec.layout(side), spec.symbols or DEFAULT[:side])
 
 
 class _Reader:

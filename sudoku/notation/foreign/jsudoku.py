@@ -9,14 +9,14 @@ from collections import defaultdict
 from sudoku.errors import Malformed
 from sudoku.notation.cells import Parts, parse_values
 from sudoku.notation.foreign.signs import KILLER
-from sudoku.notation.hints import Hints
+from sudoku.notation.spec import Spec
 from sudoku.notation.variant import with_variant
 from sudoku.rules import name_of
 
 _SIDE = 9
 
 
-def parse_killer(text: str, hints: Hints) -> Parts:
+def parse_killer(text: str, spec: Spec) -> Parts:
     text = "".join(line.strip() for line in text.splitlines())
     (start, *others), (_, rest, *_) = re.findall(KILLER, text), re.split(KILLER, text)
     if others:
@@ -41,4 +41,4 @@ def parse_killer(text: str, hints: Hints) -> Parts:
                 raise Malformed(f"the cage of {name} has the totals {totals[label]} and {total}")
             cages[label].append(name)
     rules = {"diagonal": bool(flags), "cages": [(totals[k], cells) for k, cells in cages.items()]}
-    return parse_values([0] * _SIDE**2, with_variant({"rules": rules}, hints))
+    return parse_values([0] * _SIDE**2, with_variant({"rules": rules}, spec))

@@ -12,10 +12,10 @@ import sudoku
 from sudoku.notation import cells, rows
 from sudoku.notation._rows import plain_row
 from sudoku.notation.arrays import parse_nested
-from sudoku.notation.hints import hints_of
+from sudoku.notation.spec import spec_of
 
-HINTS = [
-    hints_of(*given, None)
+SPECS = [
+    spec_of(*given, None)
     for given in [(None, None), ((3, 3), None), ((2, 2), None), (None, "A-I"), (None, "0-8")]
 ]
 WORDS = [
@@ -40,11 +40,11 @@ def row_texts(draw):
     return draw(edge) + words[0] + inner + draw(edge)
 
 
-@given(st.lists(row_texts(), min_size=10, max_size=10), st.sampled_from(HINTS))
-def test_a_plain_row_is_the_row_that_the_whole_rule_finds(texts, hints):
-    found = [rows.row_of(text, hints) for text in texts]
+@given(st.lists(row_texts(), min_size=10, max_size=10), st.sampled_from(SPECS))
+def test_a_plain_row_is_the_row_that_the_whole_rule_finds(texts, spec):
+    found = [rows.row_of(text, spec) for text in texts]
     with patch.object(rows, "plain_row", lambda *_: None):
-        assert found == [rows.row_of(text, hints) for text in texts]
+        assert found == [rows.row_of(text, spec) for text in texts]
 
 
 @pytest.mark.parametrize(
@@ -58,7 +58,7 @@ def test_a_plain_row_is_the_row_that_the_whole_rule_finds(texts, hints):
     ],
 )
 def test_the_usual_rows_are_plain(text, words, box_width):
-    assert plain_row(text, HINTS[0]) == (list(words), box_width)
+    assert plain_row(text, SPECS[0]) == (list(words), box_width)
 
 
 def test_a_sound_row_is_no_date():
@@ -76,7 +76,7 @@ def test_lists_and_arrays(side, data):
     array = array.astype(data.draw(st.sampled_from(["u1", "i1", "i2", ">i4", "u4", "i8"])))
     square = array.reshape(side, side)
     for form in array, array[::-1], square, square.T, square.tolist(), tuple(array.tolist()):
-        assert sudoku.Grid(form).cells == parse_nested(form, HINTS[0])[0]
+        assert sudoku.Grid(form).cells == parse_nested(form, SPECS[0])[0]
 
 
 @pytest.mark.parametrize("side", [4, 6, 9])

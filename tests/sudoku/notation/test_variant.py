@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sudoku import Grid, Rules
-from sudoku.notation.hints import hints_of
+from sudoku.notation.spec import spec_of
 from sudoku.notation.variant import split_variant, variant_text
 from sudoku.rules import RULE_NAMES
 
@@ -29,5 +29,5 @@ def test_every_keyword_of_rules_is_recorded():
 def test_a_variant_survives_its_text(quote, rules, box, symbols):
     grid = Grid([1] + [0] * 35, box=None if rules.regions else box, symbols=symbols, rules=rules)
     text = variant_text(grid.layout, grid.symbols).replace('"', quote)
-    rest, hints = split_variant(f"a,{text},b", hints_of(None, None, None))
-    assert (rest, hints.layout(6), hints.symbols) == ("a,,b", grid.layout, symbols and grid.symbols)
+    rest, spec = split_variant(f"a,{text},b", spec_of(None, None, None))
+    assert (rest, spec.layout(6), spec.symbols) == ("a,,b", grid.layout, symbols and grid.symbols)

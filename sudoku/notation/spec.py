@@ -8,7 +8,7 @@ from sudoku.notation.symbols import alphabet_of, checked_symbols
 from sudoku.rules import Box, Layout, Rules, checked_box, checked_rules, layout_of
 
 
-class Hints(NamedTuple):
+class Spec(NamedTuple):
     """What the caller says about a puzzle, and the side that follows from it, if any does."""
 
     box: Box | None
@@ -25,7 +25,7 @@ class Hints(NamedTuple):
         return self.symbols or alphabet_of(text, side)
 
 
-def hints_of(box: Box | None, symbols: str | None, rules: Rules | None) -> Hints:
+def spec_of(box: Box | None, symbols: str | None, rules: Rules | None) -> Spec:
     """The caller's keywords, checked one by one and against each other."""
     box = checked_box(box)
     rules = checked_rules(rules, box)
@@ -40,4 +40,4 @@ def hints_of(box: Box | None, symbols: str | None, rules: Rules | None) -> Hints
     if len(set(sides.values())) > 1:
         claims = ", ".join(f"{side} by {name}" for name, side in sides.items())
         raise ValueError(f"the grid's side is {claims}")
-    return Hints(box, symbols, rules, next(iter(sides.values()), None))
+    return Spec(box, symbols, rules, next(iter(sides.values()), None))
