@@ -4,6 +4,9 @@
 
 #include <stdint.h>
 #include <string.h>
+#if defined(__AVX2__) || defined(__BMI__) || defined(__BMI2__)
+#include <immintrin.h>
+#endif
 
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
 #error "dlx-engine needs a little-endian CPU"
@@ -14,13 +17,11 @@
 #if defined(DLX_PORTABLE)
 #define VEC_BYTES DLX_PORTABLE
 #elif defined(__AVX512VBMI2__) && defined(__AVX512VPOPCNTDQ__)
-#include <immintrin.h>
 #define VEC_BYTES 64
 #define AVX512
 #define X86(name) _mm512_##name
 typedef __m512i native;
 #elif defined(__AVX2__)
-#include <immintrin.h>
 #define VEC_BYTES 32
 #define AVX2
 #define X86(name) _mm256_##name
