@@ -7,20 +7,21 @@ These names serve packages that are released together with `dlx`, and may change
 from typing import TYPE_CHECKING
 
 from dlx.driver.monitor import REPORT_SECONDS, Monitor, Reporter
-from dlx.driver.workers import Check, side_by_side
+from dlx.driver.workers import Check, in_chunks, side_by_side
 from dlx.engines.jobs import Jobs
 from dlx.model.definition import define_numbered
 from dlx.model.matrix import Matrix
 from dlx.model.network.network import Network, TooLarge
 from dlx.problem import Problem
 from dlx.queries.batch import DEFERRED, PENDING, BatchSolver
-from dlx.queries.planner import ENGINES, SEARCH_ENGINES, require
+from dlx.queries.planner import ENGINES, MIN_LANE_JOBS, SEARCH_ENGINES, require
 from dlx.support.arguments import at_least, checked_timeout, integer
 from dlx.support.lazy import exports
 
 __all__ = [
     "DEFERRED",
     "ENGINES",
+    "MIN_LANE_JOBS",
     "NOT_UTF8",
     "PENDING",
     "REPORT_SECONDS",
@@ -61,6 +62,7 @@ __all__ = [
     "exit_status_of",
     "exports",
     "first_on_network",
+    "in_chunks",
     "integer",
     "keywords",
     "matrix_of",

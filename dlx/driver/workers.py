@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import count
 from math import inf
 from time import perf_counter
 from typing import TYPE_CHECKING, TypeVar
@@ -104,3 +105,15 @@ def side_by_side(tasks: Sequence[Callable[[Check], T]], check: Check) -> list[T]
 
     epoch.run([partial(run, index) for index in range(len(tasks))])
     return [results[index] for index in range(len(tasks))]
+
+
+def in_chunks(task: Callable[[slice, Check], None], size: int, step: int, threads: int) -> None:
+    """Run the task on slices of `step` that cover `size`. Each goes to the next free thread."""
+    starts = count(0, step)  # threads may share this, but not the iterator of a range
+
+    def work(check: Check) -> None:
+        while (start := next(starts)) < size:
+            check()
+            task(slice(start, start + step), check)
+
+    side_by_side([work] * max(1, min(threads, -(-size // step))), lambda: None)

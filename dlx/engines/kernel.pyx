@@ -1,10 +1,8 @@
 """The base of the kernels; kernel.pxd states their contract."""
 
-from libc.string cimport memset
-
 from dlx.model.matrix cimport Matrix
 from dlx.support.memory cimport Pool
-from dlx.simd.primitives cimport compress_bits, i64, set_bit, u64
+from dlx.simd.primitives cimport compress_bits, fill_bits, i64, u64
 
 
 def starts_on_bits(Matrix matrix not None):
@@ -51,11 +49,7 @@ cdef class Kernel:
 
     cdef int sort(self, const int* literals, int count, int* options) noexcept nogil:
         """List the options that some literals take, in ascending order."""
-        cdef int k
-        memset(self.chosen, 0, 8 * self.matrix.words)
-        for k in range(count):
-            if literals[k] >= 0:
-                set_bit(self.chosen, literals[k])
+        fill_bits(self.chosen, self.matrix.words, literals, count)
         return compress_bits(self.chosen, self.matrix.words, options)
 
     cdef Outcome propagate(self) noexcept nogil:

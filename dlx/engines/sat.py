@@ -7,7 +7,6 @@ import sys
 from functools import partial
 from itertools import combinations
 
-from pysat.card import CardEnc, EncType
 from pysat.solvers import Solver
 
 from dlx.engines.background import Channel
@@ -121,6 +120,8 @@ def _add_at_most(solver: Solver, literals: list[int], most: int, n_variables: in
     elif most < 0:
         solver.add_clause([])
     else:
+        from pysat.card import CardEnc, EncType
+
         encoding = EncType.seqcounter if most == 1 else EncType.kmtotalizer
         formula = CardEnc.atmost(literals, most, top_id=n_variables, encoding=encoding)
         solver.append_formula(formula.clauses)

@@ -1,4 +1,5 @@
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint64_t
+from libc.string cimport memset
 
 ctypedef uint64_t u64
 ctypedef int64_t i64
@@ -71,6 +72,16 @@ cdef inline void set_bit(u64* bitset, int index) noexcept nogil:
 
 cdef inline void clear_bit(u64* bitset, int index) noexcept nogil:
     bitset[index >> 6] &= ~bit(index)
+
+
+cdef inline u64* fill_bits(u64* bitset, int words, const int* indices, int count) noexcept nogil:
+    """Make it the set of these indices, less any that are negative."""
+    cdef int k
+    memset(bitset, 0, 8 * words)
+    for k in range(count):
+        if indices[k] >= 0:
+            set_bit(bitset, indices[k])
+    return bitset
 
 
 cdef inline int list_bits(const u64* bitset, int words, int* indices) noexcept nogil:

@@ -13,8 +13,7 @@ import dlx
 from dlx.extension import problem_of_matrix
 from sudoku.grid import Grid
 from sudoku.rules import Layout
-from sudoku.rules.network import KEPT_LAYOUTS as KEPT_LAYOUTS
-from sudoku.rules.network import network_of
+from sudoku.rules.network import KEPT_LAYOUTS, network_of
 
 
 def restricted(problem_for: Callable[[Layout], dlx.Problem], grid: Grid) -> dlx.Problem:

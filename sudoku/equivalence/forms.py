@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from itertools import count
 
-from dlx.extension import Check, Monitor, side_by_side
+from dlx.extension import Check, Monitor, in_chunks
 from sudoku.equivalence._minlex import LARGEST_SIDE, Minlex
 from sudoku.errors import Malformed, Status
 from sudoku.grid import Grid, PuzzleLike, as_grid
@@ -84,17 +83,11 @@ def canonical_many(
 
 def canonicalize_cells(cells: bytearray, layout: Layout, threads: int | None = None) -> None:
     """Replace many classic grids, given as `side * side` values each, with their forms."""
-    step = CHUNK * layout.side**2
-    starts = range(0, len(cells), step)
-    unclaimed = count(0, step)  # threads may share this, but not the iterator of a range
 
-    def work(check: Check) -> None:
-        minlex = _minlex_of(layout)
-        while (start := next(unclaimed)) in starts:
-            check()
-            minlex.of_clues(memoryview(cells)[start : start + step])
+    def replace(chunk: slice, _: Check) -> None:
+        _minlex_of(layout).of_clues(memoryview(cells)[chunk])
 
-    side_by_side([work] * max(1, min(Monitor(threads=threads).threads, len(starts))), lambda: None)
+    in_chunks(replace, len(cells), CHUNK * layout.side**2, Monitor(threads=threads).threads)
 
 
 def has_minlex_form(layout: Layout) -> bool:

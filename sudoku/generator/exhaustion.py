@@ -46,74 +46,76 @@ def none_left(made: int) -> Exhausted:
     return Exhausted(f"there {there_are}; no more exist", is_proved=True)
 
 
+class Streak:
+    """The attempts since the last one that gave a new puzzle, weighed by their work."""
+
+    def __init__(self, request: Request, patience: int) -> None:
+        noun = request.kind or "puzzle"
+        self.wanted = noun if request.pattern is None else f"{noun} with this pattern"
+        self.patience, self.made, self.earlier_work = patience, 0, 0
+        self.length = self.work = 0
+
+    def extend(self, work: int = 1) -> None:
+        self.length += 1
+        self.work += work
+
+    def end(self, work: int = 1) -> None:
+        self.made += 1
+        self.earlier_work += self.work + work
+        self.length = self.work = 0
+
+    def is_overdue(self) -> bool:
+        return self.work >= max(self.patience, WAITS * self.earlier_work // max(1, self.made))
+
+    def exhausted(self, detail: str = "") -> Exhausted:
+        return Exhausted(
+            f"found no {'further' if self.made else 'such'} {self.wanted} "
+            f"in {self.length:,} attempts{detail}; {_MAY_EXIST}"
+        )
+
+
+def streak_of_designs(request: Request) -> Streak:
+    """For a kind or a pattern, whose work is counted in checks."""
+    return Streak(request, MAX_WASTE * 9**2 // max(9, request.layout.side) ** 2)
+
+
 class Misses:
-    """The attempts that gave no new puzzle. A *streak* is those since the last one that did."""
+    """Plain attempts that gave no new puzzle. Their repeats and clues may end a run sooner."""
 
     def __init__(self, request: Request) -> None:
-        self.request, self.patience = request, STREAK_PER_CELL_SQUARED * request.layout.side**4
-        self.made = self.earlier = self.repeats = 0
-        self.streak = self.streak_repeats = 0
+        self.most_clues = request.most
+        self.streak = Streak(request, STREAK_PER_CELL_SQUARED * request.layout.side**4)
+        self.repeats = self.streak_repeats = 0
         self.clue_sum = self.clue_squares = 0
         self.fewest_clues = request.layout.side**2
 
     def add(self, clues: int, is_repeat: bool) -> None:
-        self.streak += 1
+        self.streak.extend()
         self.streak_repeats += is_repeat
         self.repeats += is_repeat
-        if not self.made:
+        if not self.streak.made:
             self.clue_sum += clues
             self.clue_squares += clues * clues
             self.fewest_clues = min(self.fewest_clues, clues)
 
     def end_streak(self) -> None:
-        self.made += 1
-        self.earlier += self.streak + 1
-        self.streak = self.streak_repeats = 0
+        self.streak.end()
+        self.streak_repeats = 0
 
     def suggest_few_puzzles(self) -> bool:
-        return self.repeats > self.made or self.streak >= CENSUS_STREAK
+        return self.repeats > self.streak.made or self.streak.length >= CENSUS_STREAK
 
     def give_up_if_hopeless(self) -> None:
-        if self.streak < SAMPLE:
+        streak = self.streak
+        if streak.length < SAMPLE:
             return
-        is_overdue = self.streak >= max(self.patience, WAITS * self.earlier // max(1, self.made))
-        only_repeats = self.streak_repeats >= max(MIN_REPEATS, WAITS * self.made)
-        needs_more_clues = not self.made and self.fewest_clues > self.request.most
-        if is_overdue or only_repeats or (needs_more_clues and self._is_far_above_clues()):
-            raise Exhausted(
-                f"found no {'further' if self.made else 'such'} puzzle in {self.streak:,} attempts"
-                + (f", which left {self.fewest_clues} clues or more" if needs_more_clues else "")
-                + f"; {_MAY_EXIST}"
-            )
+        only_repeats = self.streak_repeats >= max(MIN_REPEATS, WAITS * streak.made)
+        needs_more_clues = not streak.made and self.fewest_clues > self.most_clues
+        if streak.is_overdue() or only_repeats or (needs_more_clues and self._is_far_above_clues()):
+            detail = f", which left {self.fewest_clues} clues or more"
+            raise streak.exhausted(detail if needs_more_clues else "")
 
     def _is_far_above_clues(self) -> bool:
-        mean = self.clue_sum / self.streak
-        deviation = sqrt(max(1, self.clue_squares / self.streak - mean * mean))
-        return self.request.most < mean - HOPELESS_DEVIATIONS * deviation
-
-
-class Waste:
-    """As `Misses`, for a kind or a pattern, whose attempts are weighed by their work."""
-
-    def __init__(self, request: Request) -> None:
-        noun = request.kind or "puzzle"
-        self.wanted = noun if request.pattern is None else f"{noun} with this pattern"
-        self.patience = MAX_WASTE * 9**2 // max(9, request.layout.side) ** 2
-        self.made = self.earlier_work = 0
-        self.streak = self.streak_work = 0
-
-    def add(self, work: int) -> None:
-        self.streak += 1
-        self.streak_work += work
-
-    def end_streak(self, work: int) -> None:
-        self.made += 1
-        self.earlier_work += self.streak_work + work
-        self.streak = self.streak_work = 0
-
-    def give_up_if_hopeless(self) -> None:
-        if self.streak_work >= max(self.patience, WAITS * self.earlier_work // max(1, self.made)):
-            raise Exhausted(
-                f"found no {'further' if self.made else 'such'} {self.wanted} "
-                f"in {self.streak:,} attempts; {_MAY_EXIST}"
-            )
+        mean = self.clue_sum / self.streak.length
+        deviation = sqrt(max(1, self.clue_squares / self.streak.length - mean * mean))
+        return self.most_clues < mean - HOPELESS_DEVIATIONS * deviation

@@ -17,6 +17,7 @@ from sudoku.generator.request import Request, images_of
 from sudoku.grading import grade_cells
 from sudoku.grid import Grid
 from sudoku.rules import Layout, layout_of
+from sudoku.rules.places import neighbors_of
 from sudoku.solving.single import solutions
 from sudoku.solving.solvers import solver_of
 
@@ -43,7 +44,7 @@ class Killer:
         self.wanted = size / random.uniform(*MEAN_SIZES)
         self.order = random.sample(range(size), size)
         self.noise = [
-            {other: SIZE_NOISE * random.random() for other in _neighbors(cell, self.side)}
+            {other: SIZE_NOISE * random.random() for other in neighbors_of(cell, self.side)}
             for cell in range(size)
         ]
 
@@ -152,9 +153,3 @@ class Killer:
             for cage in dict.fromkeys(cages)
         ]
         return layout_of(side, base.box, base.rules.replace(cages=listed))
-
-
-def _neighbors(cell: int, side: int) -> list[int]:
-    row, column = divmod(cell, side)
-    steps = (-side, row > 0), (side, row < side - 1), (-1, column > 0), (1, column < side - 1)
-    return [cell + step for step, is_inside in steps if is_inside]

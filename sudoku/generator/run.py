@@ -12,7 +12,7 @@ from typing import TypeVar
 from dlx.extension import Check, Monitor, side_by_side
 from sudoku.generator.attempts import Attempts, Found
 from sudoku.generator.census import census_of
-from sudoku.generator.exhaustion import Misses, Waste, none_left
+from sudoku.generator.exhaustion import Misses, none_left, streak_of_designs
 from sudoku.generator.request import Request
 from sudoku.rules import Layout
 
@@ -71,8 +71,10 @@ class Run:
     def _supply(self) -> Iterator[Found]:
         """New puzzles, until it raises Exhausted."""
         attempts, misses = Attempts(self.request, self._check), Misses(self.request)
-        may_take_census = True
-        for clues, found in self._in_order(attempts.make, attempts.size**2, self.monitor.threads):
+        layout, work, may_take_census = self.request.layout, attempts.size**2, True
+        is_quick = layout.is_classic and layout.side <= MAX_LIGHT_SIDE
+        first_chunk = FIRST_QUICK_CHUNK if is_quick else max(1, FIRST_CHUNK_WORK // work)
+        for clues, found in self._in_order(attempts.make, work, first_chunk, self.monitor.threads):
             if found and self.seen.add(found[0]):
                 misses.end_streak()
                 yield found
@@ -94,28 +96,29 @@ class Run:
         """The same, where attempts differ much in their work."""
         from sudoku.generator.designs import designs
 
-        request, waste = self.request, Waste(self.request)
+        request, streak = self.request, streak_of_designs(self.request)
         is_light = request.layout.side <= MAX_LIGHT_SIDE and request.target is None
         threads = 1 if is_light else self.monitor.threads
         for work, layout, found in self._in_order(
-            partial(designs, request), FIRST_CHUNK_WORK, threads
+            partial(designs, request), FIRST_CHUNK_WORK, 1, threads
         ):
             if found and self.seen.add(found[0] + repr(layout.rules).encode()):
-                waste.end_streak(work)
+                streak.end(work)
                 yield layout, found
                 continue
-            waste.add(work)
-            if self.monitor.timeout is None:
-                waste.give_up_if_hopeless()
+            streak.extend(work)
+            if self.monitor.timeout is None and streak.is_overdue():
+                raise streak.exhausted()
 
     def _in_order(
-        self, make: Callable[[int, int, int, Check], list[T]], work: int, most_threads: int
+        self,
+        make: Callable[[int, int, int, Check], list[T]],
+        work: int,
+        capacity: int,
+        most_threads: int,
     ) -> Iterator[T]:
         """Every attempt. A chunk has about as many as the missing puzzles are likely to take."""
-        size = self.request.layout.side**2
-        first, capacity = 0, max(1, FIRST_CHUNK_WORK // work)
-        if capacity > 1 and self.request.layout.is_classic and size <= MAX_LIGHT_SIDE**2:
-            capacity = FIRST_QUICK_CHUNK
+        size, first = self.request.layout.side**2, 0
         while True:
             likely = (self.wanted - self.made) * (first + 1) // (self.made + 1)
             threads = min(most_threads, 1 + likely * work // MIN_THREAD_WORK, likely)

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from itertools import count
 
 from dlx import SearchTimeout
-from dlx.extension import Check, Monitor, side_by_side
+from dlx.extension import Check, Monitor, in_chunks
 from sudoku.errors import PuzzleError, Status
 from sudoku.grading.grader import grade, grade_cells
 from sudoku.grading.grades import Grade
@@ -58,31 +57,26 @@ def rated_grades(
     size = layout.side**2
     results: list[Grade | Status] = [*map([*Status].__getitem__, status)]
     unique = [index for index, each in enumerate(results) if each is Status.UNIQUE]
-    step = max(1, _CHUNK_CELLS // size) if timeout is None else 1
-    starts = count(0, step)
 
-    def work(check: Check) -> None:
+    def rate(chunk: slice, check: Check) -> None:
         def check_both() -> None:
             check()
             clock.check_setup()
 
-        while indices := unique[(start := next(starts)) : start + step]:
-            check()
-            clock = Monitor(timeout=timeout)
-            chunk = b"".join([cells[index * size : (index + 1) * size] for index in indices])
-            try:
-                steps = hardest_steps(chunk, layout, check_both)
-            except SearchTimeout:
-                results[indices[0]] = Status.TIMEOUT
-                continue
-            for index, names, hardest in zip(
-                indices, grade_cells(chunk, layout), steps, strict=True
-            ):
-                results[index] = found = Grade(*names)
-                found._hardest_step = hardest
+        clock, indices = Monitor(timeout=timeout), unique[chunk]
+        grids = b"".join([cells[index * size : (index + 1) * size] for index in indices])
+        try:
+            steps = hardest_steps(grids, layout, check_both)
+        except SearchTimeout:
+            results[indices[0]] = Status.TIMEOUT
+            return
+        for index, names, hardest in zip(indices, grade_cells(grids, layout), steps, strict=True):
+            results[index] = found = Grade(*names)
+            found._hardest_step = hardest
 
+    step = max(1, _CHUNK_CELLS // size) if timeout is None else 1
     threads = min(Monitor(threads=threads).threads, 1 + len(unique) * size // _CHUNK_CELLS)
-    side_by_side([work] * threads, lambda: None)
+    in_chunks(rate, len(unique), step, threads)
     return results
 
 

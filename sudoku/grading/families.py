@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from dlx.extension import Deducer, DistinctSum, Family, Network, matrix_of
-from sudoku.cover.options import KEPT_LAYOUTS, problem_of
+from sudoku.cover.options import problem_of
 from sudoku.rules import Layout
-from sudoku.rules.network import network_of
+from sudoku.rules.network import KEPT_LAYOUTS, network_of
 
 NAKED, HIDDEN, FISH = range(3)  # the tiers of the families
 

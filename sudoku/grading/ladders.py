@@ -7,11 +7,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from dlx.extension import Condition, Deducer, DistinctSum, Ladder, Network
-from sudoku.cover.options import KEPT_LAYOUTS
 from sudoku.grading.families import deducer_of, families_of
 from sudoku.grading.scale import Kind, Technique, techniques_of
 from sudoku.rules import Layout
-from sudoku.rules.network import network_of
+from sudoku.rules.network import KEPT_LAYOUTS, network_of
 
 # The cells of a derived sum that players still work through: in one house, and anywhere.
 MOST_DISTINCT, MOST_SCATTERED = 5, 3

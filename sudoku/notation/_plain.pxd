@@ -1,9 +1,15 @@
 cimport cython
 
-from dlx.extension cimport u64, u8
+from dlx.extension cimport bit, lowest_bit, u64, u8
 
 
 cpdef int side_of(puzzle) except -1
+
+
+cdef inline u8 clue_of(u64 mark) noexcept nogil:
+    """A lone candidate is a clue. Otherwise 0."""
+    cdef int lowest = lowest_bit(mark | bit(63))
+    return (lowest + 1) & -(mark == bit(lowest))
 
 
 @cython.final

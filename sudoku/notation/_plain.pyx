@@ -13,9 +13,7 @@ from cpython.sequence cimport PySequence_Fast_GET_SIZE, PySequence_Fast_ITEMS
 from libc.math cimport sqrt
 from libc.string cimport strchr, strcmp
 
-from dlx.extension cimport (
-    VEC_BYTES, byte_signs, equal_bytes, load, lowest_bit, splat_byte, u64, u8, vec,
-)
+from dlx.extension cimport VEC_BYTES, byte_signs, equal_bytes, load, splat_byte, u64, u8, vec
 from sudoku._text cimport decode_digits, decode_symbols
 
 from sudoku.notation.symbols import DEFAULT, certain_decoding
@@ -157,12 +155,11 @@ def clues_of(list marks not None, int side):
     cdef bytes clues = PyBytes_FromStringAndSize(NULL, len(marks))
     cdef Py_ssize_t cell
     cdef u64 mark
-    cdef bint is_clue, is_plain = True
+    cdef bint is_plain = True
     for cell in range(len(marks)):
         mark = marks[cell]
-        is_clue = mark and not mark & (mark - 1)
-        (<u8*><char*>clues)[cell] = lowest_bit(mark) + 1 if is_clue else 0
-        is_plain &= is_clue or mark == ~<u64>0 >> (64 - side)
+        (<u8*><char*>clues)[cell] = clue_of(mark)
+        is_plain &= clue_of(mark) != 0 or mark == ~<u64>0 >> (64 - side)
     return clues, is_plain
 
 

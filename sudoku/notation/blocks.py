@@ -17,7 +17,7 @@ from sudoku.notation.arrays import parse_nested
 from sudoku.notation.cells import Parts, are_numbers, attempt, parse_words
 from sudoku.notation.foreign import holds_link, is_foreign, is_wholly_foreign, parse_foreign
 from sudoku.notation.lines import parse_row, parse_whole_line, parse_word
-from sudoku.notation.rows import Row, row_of
+from sudoku.notation.rows import Row, irregular_row
 from sudoku.notation.spec import Spec
 from sudoku.notation.symbols import USABLE
 from sudoku.notation.variant import has_variant, split_variant
@@ -108,7 +108,7 @@ class Blocks:
             yield from [(line, text)] if could_be_puzzle(text) else []
 
     def _on_text(self, line: int, text: str) -> Iterator[Found]:
-        row = None if is_foreign(text) else row_of(text, self._spec, line)
+        row = None if is_foreign(text) else irregular_row(text, self._spec, line)
         if row and (row.is_faint or len(row.words) <= MAX_SIDE) and not is_placeholder(text):
             self._rows.append(row)
             if row.is_faint and len(self._frames) < _KEPT_FRAMES:

@@ -31,10 +31,15 @@ class Row(NamedTuple):
     is_faint: bool  # may be a rule of the frame, or a spreadsheet's empty row, instead
 
 
-def row_of(text: str, spec: Spec, line: int = 0) -> Row | None:
+def row_of(text: str, spec: Spec) -> Row | None:
     """The cells of a line, however many they are, or None if it is other text."""
     if plain := plain_row(text, spec):
-        return Row(line, *plain, False)
+        return Row(0, *plain, False)
+    return irregular_row(text, spec)
+
+
+def irregular_row(text: str, spec: Spec, line: int = 0) -> Row | None:
+    """`row_of`, for a line that `plain_row` has declined."""
     if has_variant(text):  # whose regions would pass for cells
         return None
     if "+0" in text or "NaN" in text or "nan" in text:

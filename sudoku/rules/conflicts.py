@@ -13,7 +13,7 @@ from sudoku.errors import Conflict, Unsolvable
 from sudoku.rules.layout import Group, Layout
 from sudoku.rules.network import network_of
 from sudoku.rules.places import name_of
-from sudoku.rules.sums import Block, searched_sums
+from sudoku.rules.sums import Block, equation_of, searched_sums
 
 MOST_NAMED = 4  # constraints that contradict each other; a longer list helps nobody
 
@@ -105,13 +105,7 @@ class Judge:
         if not derived.variables:
             due = len(block.houses) * side * (side + 1) // 2
             return f"the totals that cover {block.name} add up to {due - derived.total}, not {due}"
-        terms = (
-            f"{'+' if weight > 0 else '-'} {f'{abs(weight)} × ' if abs(weight) > 1 else ''}"
-            f"{name_of(cell, side)}"
-            for weight, cell in zip(derived.weights, derived.variables, strict=True)
-        )
-        equation = f"{' '.join(terms).removeprefix('+ ')} = {derived.total}"
-        return f"the totals in {block.name} leave {equation}, which no values fit"
+        return f"the totals in {block.name} leave {equation_of(derived, side)}, which no values fit"
 
     def _contradiction(self) -> Fault | None:
         """A few constraints that fail together. Each ends the shortest run that is still needed."""

@@ -30,6 +30,20 @@ def numbers_of(side: int) -> dict[Place, int]:
     return {divmod(cell, side): cell for cell in range(side * side)}
 
 
+def neighbors_of(cell: int, side: int) -> list[int]:
+    """The cells that share a side with it."""
+    row, column = divmod(cell, side)
+    steps = (-side, row > 0), (side, row < side - 1), (-1, column > 0), (1, column < side - 1)
+    return [cell + step for step, is_inside in steps if is_inside]
+
+
+@lru_cache(maxsize=4)
+def neighbor_pairs(side: int) -> tuple[tuple[int, int], ...]:
+    """Those in a row, and then those in a column."""
+    pairs = ((a, b) for a in range(side * side) for b in neighbors_of(a, side) if a < b)
+    return tuple(sorted(pairs, key=lambda pair: pair[1] - pair[0]))
+
+
 def listed(value: Any, name: str) -> list[Any]:
     if type(value) is not list and (
         isinstance(value, str | dict) or not isinstance(value, Iterable)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from dlx.extension import DistinctSum, Sum
 from sudoku.rules._sums import Blocks
 from sudoku.rules.layout import Group, Layout
+from sudoku.rules.places import name_of, neighbor_pairs
 
 # A longer sum seldom prunes before its cells are nearly filled, and costs time at every node.
 MOST_CELLS = 8
@@ -41,6 +42,19 @@ def implied_sums(layout: Layout, most: int = sys.maxsize) -> list[tuple[Sum, Blo
     return _blocks(layout.side, layout.houses).remainders(known, MOST_CELLS, most)
 
 
+def equation_of(implied: Sum | DistinctSum, side: int) -> str:
+    """
+    >>> equation_of(Sum(7, (0, 1, 9), (1, -1, 2)), 9)
+    'r1c1 - r1c2 + 2 × r2c1 = 7'
+    """
+    weights = getattr(implied, "weights", ()) or [1] * len(implied.variables)
+    terms = (
+        ("+ " if w > 0 else "- ") + f"{abs(w)} × " * (abs(w) > 1) + name_of(cell, side)
+        for cell, w in zip(implied.variables, weights, strict=True)
+    )
+    return f"{' '.join(terms).removeprefix('+ ')} = {implied.total}"
+
+
 @lru_cache(maxsize=16)
 def _blocks(side: int, houses: tuple[Group, ...]) -> Blocks:
     """The smallest first."""
@@ -65,8 +79,7 @@ def _clusters(side: int, kind: str, houses: list[tuple[int, ...]]) -> list[list[
     clusters = {frozenset([k]) for k in range(len(houses))}
     if kind in ("box", "region"):
         owner = {cell: k for k, house in enumerate(houses) for cell in house}
-        sides = [(c, c + 1) for c in owner if (c + 1) % side] + [(c, c + side) for c in owner]
-        touching = {frozenset((owner[a], owner[b])) for a, b in sides if b in owner}
+        touching = {frozenset((owner[a], owner[b])) for a, b in neighbor_pairs(side)}
         for _ in range(MOST_BOXES - 1):
             clusters |= {c | pair for c in clusters for pair in touching if c & pair}
     return sorted(map(sorted, clusters))

@@ -11,19 +11,19 @@ from cpython.object cimport Py_TYPE, PyObject
 from cpython.ref cimport Py_INCREF
 from libc.string cimport memcpy, memset
 
-from dlx.extension cimport DEFERRED, TreeWorker, bit, i64, lowest_bit, u64
+from dlx.extension cimport DEFERRED, TreeWorker, i64, u64
 from sudoku.cover._cells cimport CellJobs
-from sudoku.notation._plain cimport PlainForms, side_of
+from sudoku.notation._plain cimport PlainForms, clue_of, side_of
 
 from functools import lru_cache, update_wrapper
 from types import MethodType
 
-from dlx.extension import PENDING
-from sudoku.cover.options import KEPT_LAYOUTS
+from dlx.extension import MIN_LANE_JOBS, PENDING
 from sudoku.errors import Conflict, Malformed, MultipleSolutions, Status
 from sudoku.grid import Grid, as_grid
 from sudoku.notation.spec import spec_of
 from sudoku.notation.symbols import DEFAULT
+from sudoku.rules.network import KEPT_LAYOUTS
 from sudoku.solving.solvers import solver_of
 
 
@@ -50,13 +50,13 @@ cdef enum:
     # Of the patience of a batch. That leaves about a millisecond: what any timeout allows a puzzle,
     # and little to lose if the search has to start again.
     PATIENCE_SHARE = 4
-    MAX_FEW = 23  # puzzles, which would not go to the lanes in any case
 
 __all__ = ["SEVERAL", "Shortcut", "no_solution", "solve_few"]
 
 SEVERAL = "the puzzle has more than one solution"
 
 cdef dict QUESTIONS = {"solve": SOLVE, "check": CHECK, "is_unique": IS_UNIQUE, "count": COUNT}
+cdef int MANY = MIN_LANE_JOBS
 cdef tuple STATUSES = tuple(Status)
 cdef object UNSURE = object(), MULTIPLE = object(), GRID = Grid
 cdef object CELLS = Grid._cells, LAYOUT = Grid._layout, SYMBOLS = Grid._symbols, MARKS = Grid._marks
@@ -185,8 +185,8 @@ cdef inline int fill(SingleJob job, Route route, puzzle) except -1:
         return False
     for cell in range(job.n_cells):  # a lone candidate is quicker as a clue
         mark = job.own_marks[cell]
-        value = lowest_bit(mark | bit(63)) + 1
-        is_clue = (mark == bit(value - 1)) & ((job.values[cell] == 0) | (job.values[cell] == value))
+        value = clue_of(mark)
+        is_clue = (value != 0) & ((job.values[cell] == 0) | (job.values[cell] == value))
         job.values[cell] |= value & -is_clue
         job.own_marks[cell] = mark | -is_clue
     job.candidates = job.own_marks
@@ -225,7 +225,7 @@ cdef inline answer(Question question, puzzle, box, symbols, rules, int limit):
 
 def solve_few(puzzles, threads, box, symbols, rules):
     """The cells, statuses and side of a short list of plain and solvable puzzles; else None."""
-    if type(puzzles) is not list or not 0 < len(<list>puzzles) <= MAX_FEW:
+    if type(puzzles) is not list or not 0 < len(<list>puzzles) < MANY:
         return None
     cdef tuple few = tuple(<list>puzzles)
     cdef int k, size, side = side_of(few[0]) if few and is_thread_count(threads) else 0

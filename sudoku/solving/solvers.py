@@ -3,8 +3,9 @@
 from functools import lru_cache
 
 from dlx.extension import BatchSolver, matrix_of
-from sudoku.cover.options import KEPT_LAYOUTS, problem_of
+from sudoku.cover.options import problem_of
 from sudoku.rules import Layout
+from sudoku.rules.network import KEPT_LAYOUTS
 
 
 @lru_cache(maxsize=KEPT_LAYOUTS)

@@ -7,10 +7,11 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from dlx.extension import DistinctSum, Matrix, OneOfSets, Relation, Walk
-from sudoku.cover.options import KEPT_LAYOUTS
+from dlx.extension import DistinctSum, Matrix, OneOfSets, Relation, Sum, Walk
 from sudoku.grading.ladders import model_of
 from sudoku.rules import Layout, name_of
+from sudoku.rules.network import KEPT_LAYOUTS
+from sudoku.rules.sums import equation_of
 
 _HOUSE_NOUNS = {"extra": "extra region"}
 
@@ -146,20 +147,14 @@ def _glossary_of(layout: Layout) -> Glossary:
         for value, item in enumerate(network.value_items(index), 1):
             meanings[item] = Meaning(name, cells, value)
     for index, condition in enumerate(network.conditions):
-        is_stated = index < len(layout.owners)
-        name = str(layout.owners[index]) if is_stated else f"the sum {_equation(condition, side)}"
+        if index < len(layout.owners):
+            name = str(layout.owners[index])
+        else:
+            assert isinstance(condition, Sum | DistinctSum)
+            name = f"the sum {equation_of(condition, side)}"
         has_sets = isinstance(condition, DistinctSum | OneOfSets)
         for place, item in enumerate(network.primary_items(len(groups) + index)):
             meanings[item] = Meaning(name, condition.variables, place * has_sets, index)
         if isinstance(condition, Relation):
             relations[frozenset(condition.variables)] = layout.owners[index]
     return Glossary(meanings, network.matrix(), relations)
-
-
-def _equation(condition: Any, side: int) -> str:
-    weights = getattr(condition, "weights", None) or [1] * len(condition.variables)
-    terms = (
-        f"{'+' if weight > 0 else '-'} {f'{abs(weight)}×' * (abs(weight) > 1)}{name_of(cell, side)}"
-        for cell, weight in zip(condition.variables, weights, strict=True)
-    )
-    return f"{' '.join(terms).removeprefix('+ ')} = {condition.total}"

@@ -18,8 +18,8 @@ cdef void report_chains(Graph graph, Findings findings) noexcept nogil:
     cdef size_t n = graph.n, words = graph.words
     cdef Chains chains
     cdef int k, start
-    chains.implied = <u64*>graph.reserve(1, 2 * n * words * sizeof(u64))
-    chains.queue = <int*>graph.reserve(2, 3 * n * sizeof(int))
+    chains.implied = <u64*>graph.reserve(RULE_TABLE, 2 * n * words * sizeof(u64))
+    chains.queue = <int*>graph.reserve(RULE_QUEUE, 3 * n * sizeof(int))
     if graph.is_out_of_memory:
         return
     memset(chains.implied, 0, 2 * n * words * sizeof(u64))

@@ -75,6 +75,13 @@ cdef struct Strong:
     int item, first, second
 
 
+cdef enum:
+    GRAPH_BLOCK
+    RULE_TABLE, RULE_QUEUE  # any rule's, until it returns
+    LINKS, ROWS, EDGES, LAYERS  # of PeerChains
+    N_BLOCKS
+
+
 @cython.final
 @cython.internal
 cdef class Graph:
@@ -105,7 +112,7 @@ cdef class Graph:
         self.node_of = <int*>self.pool.zeros(matrix.n_options, sizeof(int))
         self.color_start = <int*>self.pool.zeros(matrix.n_items, sizeof(int))
         self.links = <Strong*>self.pool.zeros(matrix.n_primary, sizeof(Strong))
-        self.blocks = <Block*>self.pool.zeros(3, sizeof(Block))
+        self.blocks = <Block*>self.pool.zeros(N_BLOCKS, sizeof(Block))
         for item in range(matrix.n_items):
             self.color_start[item] = self.n_colors - 1
             self.n_colors += matrix.n_colors[item]
@@ -139,7 +146,6 @@ cdef class Graph:
         return self.node_of[self.state.option_of(item, position)]
 
     cdef void* reserve(self, int block, size_t size) noexcept nogil:
-        """Block 0 is the graph's own. A rule may use the others until it returns."""
         cdef void* memory = self.pool.reserve(self.blocks + block, size)
         self.is_out_of_memory |= not memory
         return memory
@@ -179,7 +185,8 @@ cdef class Graph:
         cdef size_t words = (words_for(self.n) + VEC_WORDS - 1) // VEC_WORDS * VEC_WORDS
         cdef size_t n_blank = self.state.n_items + self.n_colors + self.n_values + 1
         cdef size_t n_rows = n_blank + 2 * self.n + N_SCRATCH_ROWS
-        self.words, self.members_rows = words, <u64*>self.reserve(0, n_rows * words * sizeof(u64))
+        self.words = words
+        self.members_rows = <u64*>self.reserve(GRAPH_BLOCK, n_rows * words * sizeof(u64))
         if not self.members_rows:
             return False
         memset(self.members_rows, 0, n_blank * words * sizeof(u64))

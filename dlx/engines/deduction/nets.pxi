@@ -68,9 +68,9 @@ cdef bint allocate_net(Graph graph, Findings findings, Net* net) noexcept nogil:
     for item in findings.rung.items[:findings.rung.n_items]:
         count = graph.state.now.counts[item]
         n_events += count + 1 + graph.state.tables.overlaps[item].count if count > 0 else 0
-    net.all_off = <u64*>graph.reserve(1, n * (words * sizeof(u64) + n * sizeof(uint16_t)))
+    net.all_off = <u64*>graph.reserve(RULE_TABLE, n * (words * sizeof(u64) + n * sizeof(uint16_t)))
     net.heap = <Event*>graph.reserve(
-        2, (n_events + n) * sizeof(Event) + 2 * n_primary * sizeof(Tally)
+        RULE_QUEUE, (n_events + n) * sizeof(Event) + 2 * n_primary * sizeof(Tally)
     )
     if graph.is_out_of_memory:
         return False

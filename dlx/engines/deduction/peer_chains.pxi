@@ -16,16 +16,11 @@ cdef enum:  # scratch rows
     PART, PEER_VICTIMS
 
 
-cdef enum:  # blocks
-    LINKS, ROWS, EDGES, LAYERS, N_BLOCKS
-
-
 @cython.final
 @cython.internal
 cdef class PeerChains:
     cdef Graph graph
     cdef Pool pool
-    cdef Block* blocks
     cdef bint is_current
     cdef int words
     cdef int* barren_at  # by value: a number of options with which it has no chain
@@ -39,7 +34,6 @@ cdef class PeerChains:
 
     def __cinit__(self, Graph graph not None):
         self.graph, self.pool = graph, Pool()
-        self.blocks = <Block*>self.pool.zeros(N_BLOCKS, sizeof(Block))
         self.barren_at = <int*>self.pool.zeros(graph.n_values, sizeof(int))
         self.n_nodes = <int*>self.pool.zeros(graph.n_values, sizeof(int))
         self.first_link = <int*>self.pool.zeros(min(graph.state.n_options, MAX_NODES), sizeof(int))
@@ -59,13 +53,8 @@ cdef class PeerChains:
     cdef inline bint is_barren(self, int value) noexcept nogil:
         return self.barren_at[value] == self.n_nodes[value]
 
-    cdef void* reserve(self, int block, size_t size) noexcept nogil:
-        cdef void* memory = self.pool.reserve(self.blocks + block, size)
-        self.graph.is_out_of_memory |= not memory
-        return memory
-
     cdef bint reserve_layers(self, size_t count) noexcept nogil:
-        self.layers = <u64*>self.reserve(LAYERS, count * self.n * self.words * sizeof(u64))
+        self.layers = <u64*>self.graph.reserve(LAYERS, count * self.n * self.words * sizeof(u64))
         return self.layers != NULL
 
     # ---- The links ----
@@ -94,8 +83,8 @@ cdef class PeerChains:
                 if self.has_one_fertile_value(item):
                     items[n_items], n_items = item, n_items + 1
                     room += 2 + 2 * overlaps[item].count
-        self.links = <Link*>self.reserve(LINKS, room * sizeof(Link))
-        self.rows = <u64*>self.reserve(ROWS, 2 * room * self.words * sizeof(u64))
+        self.links = <Link*>self.graph.reserve(LINKS, room * sizeof(Link))
+        self.rows = <u64*>self.graph.reserve(ROWS, 2 * room * self.words * sizeof(u64))
         if not (self.links and self.rows):
             return False
         for item in items[:n_items]:
@@ -140,8 +129,10 @@ cdef class PeerChains:
         cdef const u64* off
         cdef u64 bits
         for link in range(self.n):
-            if <size_t>(n_edges + self.n) * sizeof(int) > self.blocks[EDGES].size:
-                self.edges = <int*>self.reserve(EDGES, <size_t>(n_edges + self.n) * sizeof(int))
+            if <size_t>(n_edges + self.n) * sizeof(int) > self.graph.blocks[EDGES].size:
+                self.edges = <int*>self.graph.reserve(
+                    EDGES, <size_t>(n_edges + self.n) * sizeof(int)
+                )
                 if not self.edges:
                     return False
             self.links[link].first_edge, off = n_edges, self.seen(link ^ 1)

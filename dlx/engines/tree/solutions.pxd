@@ -24,7 +24,6 @@ cdef class Solutions:
     cdef u64* uses  # unless NULL, a solution that is listed only adds 1 here for each option
 
     cdef void clear(self) noexcept nogil
-    cdef const u64* as_bitset(self, const int* options, int size) noexcept nogil
 
     cdef inline bint pass_over(self, const u64* count, int width) noexcept nogil:
         """Count some solutions without looking at them, unless one of them has to be listed."""

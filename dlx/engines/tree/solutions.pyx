@@ -7,7 +7,7 @@ from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
 from libc.string cimport memcpy, memset
 
 from dlx.model.matrix cimport Matrix
-from dlx.simd.primitives cimport i64, list_bits, set_bit, u64
+from dlx.simd.primitives cimport fill_bits, i64, list_bits, u64
 from dlx.support.memory cimport Pool
 
 
@@ -30,13 +30,6 @@ cdef class Solutions:
     cdef void clear(self) noexcept nogil:
         memset(self.total.limbs, 0, 8 * self.total.width)
         self.total.width = self.buffered = 0
-
-    cdef const u64* as_bitset(self, const int* options, int size) noexcept nogil:
-        cdef int k
-        memset(self.bitset, 0, 8 * self.words)
-        for k in range(size):
-            set_bit(self.bitset, options[k])
-        return self.bitset
 
     @property
     def count(self):
@@ -68,7 +61,7 @@ cdef class Solutions:
         while at < self.buffered:
             size, options = self.buffer[at], self.buffer + at + 1
             if <i64>size * size > 4 * self.words:
-                list_bits(self.as_bitset(options, size), self.words, options)
+                list_bits(fill_bits(self.bitset, self.words, options, size), self.words, options)
             else:
                 insertion_sort(options, size)
             solution, may_cycle = PyTuple_New(size), False

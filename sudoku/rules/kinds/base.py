@@ -136,12 +136,6 @@ class Flag(Constraint):
     def placed(cls, value: Any, layout: Layout) -> Iterable[Self]:
         return [cls(layout)]
 
-    def neighbors(self) -> Iterator[tuple[int, int]]:
-        """The pairs of cells that share a side."""
-        side = self.side
-        yield from ((cell, cell + 1) for cell in range(side * side) if (cell + 1) % side)
-        yield from ((cell, cell + side) for cell in range(side * side - side))
-
     def __str__(self) -> str:
         return f"the {self.noun} rule"
 

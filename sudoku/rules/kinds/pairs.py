@@ -8,6 +8,7 @@ from typing import ClassVar
 from dlx.extension import Condition, Relation, Sum
 from sudoku.rules.figures import BLACK, WHITE, Badge, Figure
 from sudoku.rules.kinds.base import Flag, Pair
+from sudoku.rules.places import neighbor_pairs
 
 
 def _are_consecutive(a: int, b: int) -> bool:
@@ -67,7 +68,8 @@ class _Negative(Flag):
 
     def conditions(self) -> Iterable[Condition]:
         marked = {each.cells for each in self.layout.constraints if isinstance(each, self.marks)}
-        return [Relation(self.allows, pair) for pair in self.neighbors() if pair not in marked]
+        unmarked = (pair for pair in neighbor_pairs(self.side) if pair not in marked)
+        return [Relation(self.allows, pair) for pair in unmarked]
 
 
 class NonConsecutive(_Negative, keyword="non_consecutive"):
