@@ -64,6 +64,8 @@ def parser() -> ArgumentParser:
         elif name != "wide":
             add("inputs", nargs="*", metavar="FILE", help="puzzles (default: generated ones)")
             add("--puzzles", type=int, default=puzzles, metavar="N", help=f"default: {puzzles:,}")
+        if name == "cheapest":
+            add("--floats", action="store_true", help="raise each cost by up to a tenth, at random")
         add("--only", default="", metavar="REGEX", help="run the rows whose names match")
         add(
             "--repeat",

@@ -15,6 +15,7 @@ from pathlib import Path
 import dlx
 from bench import families, peers, priced, stubborn
 from bench.measure import BenchError, Case, Timing, mean_of, run, timed
+from bench.solvers import shown
 
 SLACK = 0.05  # seconds, beyond a target's ratio
 IMPORT_SECONDS = 0.7  # a solver's process may take so much longer
@@ -94,6 +95,8 @@ def _copies(
     families.queens(4).solve(engine="sat")
     for source in sources:
         problem = dlx.read(source) if Path(source).is_file() else named(source, 0)
+        if getattr(args, "floats", False):
+            problem = priced.with_floats(problem)
         paths = [args.scratch / f"{Path(source).stem}.{k}.dlx" for k in range(args.repeat)]
         for seed, path in enumerate(paths):
             dlx.write(families.shuffled(problem, seed), path)
@@ -138,7 +141,7 @@ def _counted(problem: dlx.Problem, **keywords: object) -> str:
 
 
 def _least(problem: dlx.Problem, **keywords: object) -> str:
-    return str(next((cost for cost, _ in problem.cheapest(**keywords)), None))
+    return shown(next((cost for cost, _ in problem.cheapest(**keywords)), None))
 
 
 def _ours(ask: Callable[..., str], engine: str, args: Namespace, path: Path) -> Timing:

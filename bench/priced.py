@@ -1,6 +1,6 @@
 """Problems with costs. Each family takes a source of randomness and its sizes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import combinations
 from math import dist
 from random import Random
@@ -9,9 +9,15 @@ from bench import families, stubborn
 from dlx import Problem
 
 
-def _priced(problem: Problem, costs: list[int]) -> Problem:
+def _priced(problem: Problem, costs: Sequence[float]) -> Problem:
     options = map(problem.option, problem.labels)
     return Problem(options, problem.primary, problem.secondary, problem.bounds, costs)
+
+
+def with_floats(problem: Problem) -> Problem:
+    """Each cost is raised by up to a tenth, to all the digits of a float."""
+    rng = Random(0)
+    return _priced(problem, [cost * rng.uniform(1, 1.1) for cost in problem.costs])
 
 
 def nurses(rng: Random, nurses: int, days: int) -> Problem:

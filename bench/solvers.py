@@ -31,6 +31,11 @@ def rows_of(problem: dlx.Problem) -> tuple[int, list[Row]]:
     return n, rows + [(0, 1, users[item], []) for item in problem.secondary]
 
 
+def shown(cost: float | None) -> str:
+    """To the digits on which an exact solver and one in floating point should agree."""
+    return "None" if cost is None else f"{cost:z.3f}"
+
+
 def highs(problem: dlx.Problem, task: str) -> object:
     import highspy
 
@@ -54,7 +59,7 @@ def highs(problem: dlx.Problem, task: str) -> object:
     is_solved = solver.getModelStatus() == highspy.HighsModelStatus.kOptimal
     if task == "solve":
         return int(is_solved)
-    return round(solver.getInfo().objective_function_value) if is_solved else None
+    return shown(solver.getInfo().objective_function_value if is_solved else None)
 
 
 def cpsat(problem: dlx.Problem, task: str) -> object:

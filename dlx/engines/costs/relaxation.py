@@ -21,10 +21,6 @@ ROUND_WORK = 3  # of the ascent, for each entry
 MAX_ROUNDS = 1000
 FULL_ASCENT = 90_000_000  # work
 
-# HiGHS takes a value within a millionth of 0 or 1 for whole. With costs of up to this many units,
-# that moves a total by less than one.
-MAX_PROVABLE_COST = 1_000_000
-
 
 class Costs:
     """Integer costs of any size, and their copy in machine words.

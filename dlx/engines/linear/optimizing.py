@@ -8,8 +8,9 @@ import numpy as np
 from highspy import HighsModelStatus as Status
 
 from dlx.engines.background import Channel
-from dlx.engines.costs.relaxation import MAX_PROVABLE_COST, MAX_TAX
+from dlx.engines.costs.relaxation import MAX_TAX
 from dlx.engines.costs.standings import Standings
+from dlx.engines.linear.digits import MAX_WEIGHT, Digit, digits_of
 from dlx.engines.linear.session import TOLERANCE, Session
 from dlx.engines.turns import Relaxation
 from dlx.model.literals import Cover
@@ -22,25 +23,37 @@ DIVE_RELAXATIONS, DIVE_ITERATIONS = 6, 200
 # when they win if they do. An open pass runs under 1 while it looks like ending.
 RELAXATION_HANDICAP, DIVE_HANDICAP, MIP_HANDICAP = 4, 16, 2
 
+# Solutions within the rounding of a digit are listed, up to this many. Mostly there are none, and
+# that is several times as quick to show as the later digits are to solve.
+MOST_RIVALS = 8
+
 
 def search(matrix: Matrix, shared: Standings, channel: Channel) -> bool:
     """False if HiGHS has done what it can, and leaves the proof to the tree."""
     optimizer = _Optimizer(matrix, shared, channel)
-    is_finished = optimizer.relax() or optimizer.branch_and_cut()
+    try:
+        is_finished = optimizer.relax() or optimizer.branch_and_cut()
+    except _Doubt:
+        is_finished = False
     optimizer.session.end_turn()
     return is_finished
+
+
+class _Doubt(Exception):
+    """An answer from HiGHS does not hold in integers."""
 
 
 class _Optimizer:
     def __init__(self, matrix: Matrix, shared: Standings, channel: Channel) -> None:
         self.shared, self.own, self.costs = shared, copy(shared), shared.costs
-        self.is_provable = self.costs.largest <= MAX_PROVABLE_COST
         self.scaled = np.array(self.costs.scaled, np.int64)
         self.largest = max(1, int(np.abs(self.scaled).max()))
         # One unit of HiGHS's objective, in scaled costs.
-        self.unit = self.costs.scale(1) if self.is_provable else self.largest / MAX_PROVABLE_COST
+        is_coarse = self.costs.largest <= MAX_WEIGHT
+        self.unit = self.costs.scale(1) if is_coarse else self.largest / MAX_WEIGHT
         self.session = Session(matrix, channel, self.scaled / self.unit)
         self.base, self.net = int(self.scaled.clip(max=0).sum()), self.scaled
+        self.taxes = np.zeros(len(self.session.program.lows), np.int64)
         self.proved: list[Cover] = []  # the cheapest of all, in order
         self.start: Cover | None = None  # the best other solution that HiGHS has been told of
 
@@ -59,7 +72,8 @@ class _Optimizer:
             return bool(status == Status.kInfeasible and session.is_refuted())
         duals = np.nan_to_num(session.highs.getSolution().row_dual) * self.unit
         taxes = np.rint(duals.clip(-MAX_TAX * self.largest, MAX_TAX * self.largest))
-        self.base, self.net = session.program.taxed(self.scaled, taxes.astype(np.int64))
+        self.taxes = taxes.astype(np.int64)
+        self.base, self.net = session.program.taxed(self.scaled, self.taxes)
         is_whole = self.offer(session.point) is not None
         relaxation = Relaxation(self.base, array("q", self.net.tobytes()))
         session.end_turn(floor=self.costs.least(self.base), relaxation=relaxation)
@@ -95,36 +109,84 @@ class _Optimizer:
     def branch_and_cut(self) -> bool:
         """Prove the solutions cheapest one by one. False where HiGHS cannot be trusted to."""
         session, highs, own = self.session, self.session.highs, self.own
+        if (digits := digits_of(session.program.matrix, self.costs.exact)) is None:
+            return False
         highs.cbMipImprovingSolution.subscribe(
             lambda event: self.offer(event.data_out.mip_solution)
         )
         highs.cbMipUserSolution.subscribe(self.tell)
         session.handicap = MIP_HANDICAP
         while len(self.proved) < own.k:
-            self.start = self.best_unproved()
-            if own.ceiling is not None:
-                dear = np.flatnonzero(self.net > self.costs.scale(own.ceiling + 1) - self.base)
-                highs.changeColsBounds(len(dear), dear, np.zeros(len(dear)), np.zeros(len(dear)))
-            status = session.solve_in_integers(self.start)
-            if status == Status.kInfeasible:
-                return self.start is None
-            cover = self.offer(session.point) if status == Status.kOptimal else None
-            if cover is None or not self.is_provable:
-                return False
-            cost = self.costs.of(cover)
-            if highs.getInfo().mip_dual_bound < cost - 0.5:
-                return False
-            if own.within(cost) < cost:
+            if (cover := self.least(digits, self.best_unproved())) is None:
+                break
+            if own.within(cost := self.costs.of(cover)) < cost:
                 break
             self.proved.append(cover)
             session.rule_out(cover)
         return True
+
+    def least(self, digits: list[Digit], start: Cover | None) -> Cover | None:
+        """The solution of least value by these digits, unless that is above the ceiling."""
+        digit, *later = digits
+        lightest = self.lightest(digit, start)
+        if lightest is None or not later:
+            return lightest
+        best, floor = lightest, digit.weight_of(lightest)
+        if digit.heaviest_rival(best) > floor:
+            best, is_least = self.against_rivals(digit, best)
+            if is_least:
+                return best
+        # Of all that are no heavier than the best, it has the least remainder. So a limit on the
+        # weight finds it: the epsilon-constraint method of multi-objective optimization.
+        limit = digit.heaviest_rival(best)
+        while limit >= floor:
+            with self.session.tentatively():
+                self.session.limit(range(len(digit.weights)), digit.weights, limit)
+                rival = self.least(later, lightest)
+            if rival is None:
+                break
+            if digit.weight_of(rival) > limit:
+                raise _Doubt
+            best = min(best, rival, key=digit.value_of)
+            limit = min(digit.weight_of(rival) - 1, digit.heaviest_rival(best))
+        return best
+
+    def against_rivals(self, digit: Digit, best: Cover) -> tuple[Cover, bool]:
+        """The best of the lightest solutions, and whether all others are too heavy to beat it."""
+        latest = best
+        with self.session.tentatively():
+            for _ in range(MOST_RIVALS):
+                self.session.rule_out_dominated(latest, digit.values)
+                rival = self.lightest(digit, None)
+                if rival is None or digit.weight_of(rival) > digit.heaviest_rival(best):
+                    return best, True
+                best, latest = min(best, rival, key=digit.value_of), rival
+        return best, False
+
+    def lightest(self, digit: Digit, start: Cover | None) -> Cover | None:
+        """One MIP. It may pass over solutions that cost more than the standings' last."""
+        session, ceiling = self.session, self.own.ceiling
+        if ceiling is not None:
+            gap = self.costs.scale(ceiling + 1) - self.base
+            session.fix_by_reduced_cost(self.net, self.taxes, gap)
+            start = None if start is None or self.costs.of(start) > ceiling + 1 else start
+        session.weigh(digit.weights)
+        self.start = start
+        status = session.solve_in_integers(start)
+        if status == Status.kInfeasible and start is None:
+            return None
+        cover = self.offer(session.point) if status == Status.kOptimal else None
+        if cover is None or session.highs.getInfo().mip_dual_bound < digit.weight_of(cover) - 0.5:
+            raise _Doubt
+        return cover
 
     def best_unproved(self) -> Cover | None:
         self.own.hear(self.shared)
         return next((cover for _, cover in self.own.best if cover not in self.proved), None)
 
     def tell(self, event: Any) -> None:
+        if self.session.is_tentative:
+            return
         if (cover := self.best_unproved()) is not None and cover != self.start:
             self.start = cover
             event.data_in.setSolution(self.session.program.point_of(cover))

@@ -1,14 +1,17 @@
 """One instance of HiGHS, which works in turns."""
 
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from math import inf
 from typing import Any
 
 import highspy
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from dlx.engines.background import Channel
-from dlx.engines.linear.program import Program
+from dlx.engines.linear.program import Integers, Program
 from dlx.engines.turns import TURN_WORK, Turn
 from dlx.model.literals import Cover
 from dlx.model.matrix import Matrix
@@ -57,6 +60,7 @@ class Session:
         self.iterations = self.first_iterations = 0
         self.work, self.nodes = self.setup_work, 0  # in this turn
         self.covers: list[Cover] = []
+        self.is_tentative = False
 
     def set(self, **options: object) -> None:
         for name, value in options.items():
@@ -88,7 +92,63 @@ class Session:
         values = np.full(matrix.n_options, -1.0 if matrix.is_bounded else 0.0)
         values[list(cover)] = 1
         columns = np.flatnonzero(values)
-        self.highs.addRow(-np.inf, len(cover) - 1, len(columns), columns, values[columns])
+        self.limit(columns, values[columns], len(cover) - 1)
+
+    def fix_by_reduced_cost(self, net: Integers, taxes: Integers, gap: int) -> None:
+        """Hold each option and row at its cheap end, if one step from there costs over the gap."""
+        columns, rows = (np.flatnonzero(np.abs(prices) > gap) for prices in (net, taxes))
+        ends = (net[columns] < 0).astype(np.float64)
+        self.highs.changeColsBounds(len(columns), columns, ends, ends)
+        for row in rows.tolist():
+            end = self.program.lows[row] if taxes[row] > 0 else self.program.highs[row]
+            self.highs.changeRowBounds(row, end, end)
+
+    def rule_out_dominated(self, cover: Cover, costs: list[int]) -> None:
+        """Leave the solutions that hold some positive cost less often, or a negative one more."""
+        alike, held = defaultdict(list), Counter(costs[option] for option in cover)
+        for option, cost in enumerate(costs):
+            if cost < 0 or (cost and held[cost]):
+                alike[cost].append(option)
+        ways: dict[int, int] = {}  # to differ: a column with -1 must be 0, or one with 1 be 1
+        for cost, options in alike.items():
+            sign, n = 1 if cost < 0 else -1, len(options)
+            room = n - held[cost] if cost < 0 else held[cost]
+            if room and n == 1:
+                ways[options[0]] = sign
+            elif room:
+                ways[switch := self._new_switch()] = 1
+                self.limit([*options, switch], [-sign] * n + [n - room + 1], n * (cost > 0))
+        signs = list(ways.values())
+        self.limit(list(ways), [-sign for sign in signs], signs.count(-1) - 1)
+
+    def weigh(self, weights: Sequence[int]) -> None:
+        """Set the objective."""
+        n = len(weights)
+        self.highs.changeColsCost(n, np.arange(n), np.array(weights, np.float64))
+
+    def limit(self, columns: ArrayLike, weights: ArrayLike, most: int) -> None:
+        """Add a row."""
+        values = np.array(weights, np.float64)
+        self.highs.addRow(-np.inf, most, len(values), np.array(columns, np.int32), values)
+
+    def _new_switch(self) -> int:
+        column: int = self.highs.getNumCol()
+        self.highs.addVar(0, 1)
+        self.highs.changeColIntegrality(column, highspy.HighsVarType.kInteger)
+        return column
+
+    @contextmanager
+    def tentatively(self) -> Iterator[None]:
+        """Rows and columns that are added meanwhile go again."""
+        highs = self.highs
+        n_rows, n_columns = highs.getNumRow(), highs.getNumCol()
+        was_tentative, self.is_tentative = self.is_tentative, True
+        yield
+        self.is_tentative = was_tentative
+        rows = np.arange(n_rows, highs.getNumRow())
+        columns = np.arange(n_columns, highs.getNumCol())
+        highs.deleteRows(len(rows), rows)
+        highs.deleteCols(len(columns), columns)
 
     @property
     def point(self) -> NDArray[np.float64]:

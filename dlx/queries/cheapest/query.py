@@ -5,7 +5,7 @@ from math import inf
 from typing import TypeVar
 
 from dlx.driver.monitor import Monitor
-from dlx.engines.costs.relaxation import FULL_ASCENT, MAX_PROVABLE_COST, Costs, ascended
+from dlx.engines.costs.relaxation import FULL_ASCENT, Costs, ascended
 from dlx.engines.costs.standings import Standings
 from dlx.engines.turns import TURN_WORK, Turn
 from dlx.engines.weighted.reduction import reduced
@@ -39,11 +39,6 @@ def cheapest(
     options = residual.options
     part = residual.submatrix(options)
     standings = Standings(Costs(part, [units.counts[option] for option in options]), k)
-    if monitor.engine == "linear" and standings.costs.largest > MAX_PROVABLE_COST:
-        raise ValueError(
-            f"engine 'linear' cannot prove costs of over {MAX_PROVABLE_COST:,} times their common"
-            " unit least; use 'auto'"
-        )
     fixed = sum(units.counts[option] for option in forced)
 
     def results() -> list[tuple[float, Solution]]:

@@ -1,6 +1,8 @@
 import os
 import pickle
 from dataclasses import replace
+from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from random import Random
 from unittest.mock import patch
@@ -59,12 +61,60 @@ def with_costs(problem, costs):
     return dlx.Problem(options, problem.primary, problem.secondary, problem.bounds, costs)
 
 
-def test_costs_too_fine_for_highs_stay_exact():
-    plain = priced.assignment(Random(0), 30)
-    [(least, _)] = plain.cheapest()
-    fine = with_costs(plain, [10**12 + cost for cost in plain.costs])
-    assert fine.cheapest(timeout=PATIENCE)[0][0] == 30 * 10**12 + least
-    with pytest.raises(ValueError, match="cannot prove costs of over 1,000,000"):
+@pytest.mark.parametrize("rivals", [0, 1, 8])
+@pytest.mark.parametrize("margin", [3, 1000])
+@given(case=small_cases(costs=True), k=st.integers(1, 3), data=st.data())
+def test_highs_takes_costs_digit_by_digit(rivals, margin, case, k, data):
+    prices = data.draw(st.lists(st.integers(-300, 300), min_size=1, max_size=8))
+    case = replace(case, costs=[data.draw(st.sampled_from(prices)) for _ in case.options])
+    with (
+        patch.multiple("dlx.engines.linear.digits", MAX_WEIGHT=5, RADIX=4, LEAST_MARGIN=margin),
+        patch("dlx.engines.linear.optimizing.MOST_RIVALS", rivals),
+    ):
+        assert_cheapest(case, case.problem().cheapest(k, engine="linear"), case.brute_force(), k)
+
+
+FINE_COSTS = {
+    "tenths": lambda cost, rng: cost * 0.1,
+    "thirds": lambda cost, rng: -cost / 3,
+    "random": lambda cost, rng: cost * rng.uniform(1, 1.1),
+    "roots": lambda cost, rng: (cost % 10) ** 0.5,
+    "jitter": lambda cost, rng: cost + 1e-9 * rng.random(),
+    "offset": lambda cost, rng: cost + 10**12,
+    "spread": lambda cost, rng: cost * 10.0 ** rng.randrange(-300, 300),
+}
+
+
+@pytest.mark.parametrize("kind", FINE_COSTS)
+@pytest.mark.parametrize("name", ["assignment9", "crews20x200", "pairing10"])
+def test_highs_agrees_with_the_tree_on_fine_costs(name, kind):
+    plain, rng = priced.named(name, 0), Random(0)
+    if kind == "spread":  # which only a small tree can settle
+        plain = priced.assignment(rng, 5)
+    fine = with_costs(plain, [FINE_COSTS[kind](cost, rng) for cost in plain.costs])
+    exact = [Fraction(repr(cost)) for cost in fine.costs]
+    cheapest = partial(fine.cheapest, 2, timeout=PATIENCE)
+    by_highs, by_the_tree = (
+        [sum(exact[label] for label in solution) for _, solution in cheapest(engine=engine)]
+        for engine in ("linear", "bits")
+    )
+    assert by_highs == by_the_tree
+
+
+@pytest.mark.parametrize("kind", ["tenths", "jitter"])
+def test_fine_costs_are_proved_least_on_a_roster(kind):
+    plain, rng = priced.named("nurses20x14", 0), Random(0)
+    fine = with_costs(plain, [FINE_COSTS[kind](cost, rng) for cost in plain.costs])
+    [(_, solution)] = fine.cheapest(timeout=PATIENCE)
+    assert sum(plain.costs[label] for label in solution) == plain.cheapest()[0][0]
+
+
+def test_costs_of_too_many_digits_are_left_to_the_tree():
+    plain, rng = priced.assignment(Random(0), 4), Random(0)
+    fine = with_costs(plain, [rng.getrandbits(6000) for _ in plain.costs])
+    least = min(sum(fine.costs[label] for label in solution) for solution in plain.solutions())
+    assert fine.cheapest()[0][0] == least
+    with pytest.raises(ValueError, match="could not finish"):
         fine.cheapest(engine="linear")
 
 
