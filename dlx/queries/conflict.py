@@ -11,15 +11,18 @@ from dlx.errors import SearchTimeout
 from dlx.model.literals import Literals
 from dlx.model.matrix import Matrix
 from dlx.queries.listing import first_solutions
+from dlx.queries.rotation import Rotation
 
 
 def conflict(matrix: Matrix, literals: Literals, monitor: Monitor) -> list[int] | None:
     """On a timeout, `partial` is the smallest conflict so far, or None if none is proved."""
     core: list[int] | None = None
 
-    def is_conflict(items: list[int]) -> bool:
+    def cover_of(items: list[int]) -> list[int] | None:
         monitor.check_setup()
-        return not first_solutions(*_relaxed(matrix, literals, items, monitor), 1, monitor)
+        options, relaxed, own_literals = _relaxed(matrix, literals, items, monitor)
+        found = first_solutions(relaxed, own_literals, 1, monitor)
+        return [options[index] for index in found[0]] if found else None
 
     try:
         if first_solutions(matrix, literals, 1, monitor):
@@ -31,19 +34,23 @@ def conflict(matrix: Matrix, literals: Literals, monitor: Monitor) -> list[int] 
             key=lambda item: matrix.length_of(item) - matrix.lows[item],
         )
         size = 0
-        while size < len(core) and not is_conflict(core[:size]):
+        while size < len(core) and cover_of(core[:size]) is not None:
             size = 2 * size or 1
         del core[size:]
-        # Those from `kept` on are all needed. The step grows while items prove needless.
-        kept, step = len(core), max(1, len(core) // 4)
-        while kept:
-            step = min(step, kept)
-            if is_conflict(rest := core[: kept - step] + core[kept:]):
-                core, kept, step = rest, kept - step, 2 * step
+        needed: set[int] = set()
+        undecided, step = core, max(1, len(core) // 4)  # the step grows while items prove needless
+        while undecided:
+            step = min(step, len(undecided))
+            if (cover := cover_of(rest := [*undecided[:-step], *needed])) is None:
+                core, undecided, step = rest, undecided[:-step], 2 * step
             elif step > 1:
                 step //= 2
             else:
-                kept -= 1
+                rotation = Rotation(matrix, literals, set(core), cover)
+                for item in rotation.needed_from(undecided[-1], needed):
+                    monitor.check_setup()
+                    needed.add(item)
+                undecided = [item for item in undecided if item not in needed]
     except SearchTimeout as timeout:
         timeout.partial = None if core is None else sorted(core)
         raise
@@ -52,8 +59,8 @@ def conflict(matrix: Matrix, literals: Literals, monitor: Monitor) -> list[int] 
 
 def _relaxed(
     matrix: Matrix, literals: Literals, items: list[int], monitor: Monitor
-) -> tuple[Matrix, Literals]:
-    """The problem of covering only these items, without the options that cannot help."""
+) -> tuple[list[int], Matrix, Literals]:
+    """The options that can help to cover only these items, and that problem on them."""
     included = {literal for literal in literals if literal >= 0}
     options, lows = set(included), array("i", [0]) * matrix.n_primary
     for item in monitor.checking(items):
@@ -62,4 +69,4 @@ def _relaxed(
     excluded = {~literal for literal in literals if literal < 0}
     kept = sorted(included) + sorted(options - included - excluded)
     clashes = [~index for index, option in enumerate(kept[: len(included)]) if option in excluded]
-    return matrix.with_options(kept, lows), (*range(len(included)), *clashes)
+    return kept, matrix.with_options(kept, lows), (*range(len(included)), *clashes)

@@ -1,11 +1,14 @@
 from dataclasses import replace
+from random import Random
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given
 
 import dlx
 from bench import families
-from tests.support.cover_cases import small_cases
+from dlx.queries.listing import first_solutions
+from tests.support.cover_cases import Case, small_cases
 
 
 def can_cover(case, items):
@@ -30,11 +33,37 @@ def test_a_small_conflict_is_found_in_a_large_problem():
     assert problem.conflict() == tuple(f"job {job}" for job in range(13))
 
 
-def test_a_timeout_keeps_the_conflict_so_far():
-    def stop(progress):
-        raise dlx.SearchTimeout
+@pytest.mark.parametrize("seed", range(40))
+def test_rotation_finds_only_needed_items(seed):
+    """Jobs outnumber the places for them, so that most are needed."""
+    rng = Random(seed)
+    jobs, machines, tools = list(range(5)), list("ab"), list("xy")
+    options = [
+        {job: None, rng.choice(machines): None} | {rng.choice(tools): rng.choice([None, 1, 1, 2])}
+        for job in 2 * jobs
+    ]
+    bounds = {"a": (0, 2), "b": (0, rng.randint(1, 2)), 0: (rng.randint(1, 2), 2)}
+    chosen, dropped = rng.sample(range(10), 2)
+    case = Case(options, jobs + machines, tools, bounds)
+    if seed % 2:
+        case = replace(case, include=(chosen,), exclude=(dropped,))
+    items = case.problem().conflict()
+    assert not can_cover(case, items)
+    assert all(can_cover(case, set(items) - {item}) for item in items)
 
+
+def test_a_large_conflict_takes_few_searches():
     cycle = dlx.Problem([[k, (k + 1) % 3001] for k in range(3001)])
-    with pytest.raises(dlx.SearchTimeout) as caught:
-        cycle.conflict(progress=stop)
+    with patch("dlx.queries.conflict.first_solutions", wraps=first_solutions) as search:
+        assert cycle.conflict() == cycle.primary
+    assert search.call_count < 40
+
+
+def test_a_timeout_keeps_the_conflict_so_far():
+    cycle = dlx.Problem([[k, (k + 1) % 31] for k in range(31)])
+    with (
+        patch("dlx.queries.conflict.Rotation", side_effect=dlx.SearchTimeout),
+        pytest.raises(dlx.SearchTimeout) as caught,
+    ):
+        cycle.conflict()
     assert caught.value.partial == cycle.primary
