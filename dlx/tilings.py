@@ -76,9 +76,9 @@ def tiling(
 ) -> Tiling:
     """The problem of covering `board` with turned and shifted `pieces`, and its symmetries.
 
-    A shape is a picture, a list of cells, or the sides of a box. `pieces` maps names to shapes, or
-    is one picture in which each letter draws a piece. `counts` says how often each piece is used,
-    as bounds do. `reflect` allows mirror images, which by default only a flat board does.
+    A shape is a picture, a list of cells, a mask, or the sides of a box. `pieces` maps names to
+    shapes, or is one picture in which each letter draws a piece. `counts` says how often each piece
+    is used, as bounds do. `reflect` allows mirror images, which by default only a flat board does.
 
     >>> dominoes = tiling((4, 4), ["##"], counts=(0, None))
     >>> dominoes.count(), dominoes.count(distinct=True)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 Cell = tuple[int, ...]  # (row, column), or (layer, row, column)
 Shape = tuple[Cell, ...]  # ascending
-Drawn = str | Iterable[Iterable[int]] | Iterable[int]  # a picture, cells, or the sides of a box
+Drawn = str | Iterable[Any]  # a picture, cells, a mask, or the sides of a box
 
 MAX_CELLS = 1 << 20
 GAPS = ".·"
@@ -104,12 +104,37 @@ def _listed(drawn: Iterable[Any], what: str) -> list[Cell]:
     try:
         entries = list(drawn)
         if not entries or isinstance(entries[0], Iterable):
+            if (cells := _of_mask(entries, what)) is not None:
+                return cells
             return [tuple(map(operator.index, cell)) for cell in entries]
         sides = list(map(operator.index, entries))
     except TypeError:
         raise TypeError(
-            f"{what} must be one string, cells such as [(0, 0), (0, 1)], or sides such as (6, 10)"
+            f"{what} must be one string, a mask, cells such as [(0, 0), (0, 1)], "
+            "or sides such as (6, 10)"
         ) from None
     if prod(sides) > MAX_CELLS:
         raise ValueError(f"{what} is a box of more than {MAX_CELLS:,} cells")
     return list(product(*map(range, sides))) if min(sides) > 0 else []
+
+
+def _of_mask(rows: list[Any], what: str) -> list[Cell] | None:
+    """The true places of rows, or of layers of rows. None if the rows are cells instead."""
+    if all(
+        type(row) is tuple and not isinstance(next(iter(row), 0), bool | Iterable) for row in rows
+    ):
+        return None
+    import numpy as np
+
+    try:
+        mask = np.array(rows)
+    except ValueError:  # of uneven length
+        return None
+    if mask.dtype.kind not in "biuf" or not np.isin(mask, (0, 1)).all():
+        return None
+    if mask.dtype != bool and mask.shape[1:] in ((2,), (3,)):
+        raise ValueError(
+            f"{what} has rows of 0 and 1, which may be cells or a mask; "
+            "write cells as tuples, or a mask with True and False"
+        )
+    return list(map(tuple, np.argwhere(mask).tolist()))

@@ -1,5 +1,6 @@
 import pickle
 
+import numpy as np
 import pytest
 
 import dlx
@@ -59,10 +60,20 @@ def test_counts():
         "\t##\r\n\t# \r\n",
         [(0, 0), (0, 1), (1, 0)],
         {(1, 0), (0, 1), (0, 0)},
+        [[True, True], [True, False]],
+        ((True, True), (True, False)),
+        [[1, 1, 0, 0], [1, 0, 0, 0]],
+        np.array([[1, 1], [1, 0]], bool),
+        list(map(tuple, np.argwhere([[1, 1], [1, 0]]))),
     ],
 )
 def test_ways_to_give_a_shape(board):
     assert dlx.tiling(board, [[(5, 5), (5, 4), (4, 5)]]).solve() == ((0, ((0, 0), (0, 1), (1, 0))),)
+
+
+def test_layers_of_a_mask_and_cells_as_lists():
+    assert dlx.tiling(np.ones((2, 2, 2)), [[[[1, 1]]]], counts=ANY).count() == 9
+    assert dlx.tiling((2, 3), [[[0, 0], [0, 1], [0, 2]]], counts=2).count() == 1
 
 
 def test_pictures():
@@ -94,6 +105,9 @@ def test_pictures():
         ((2, 2), ["#"], {"counts": -1}, "bounds need"),
         ((2, 2), {(0, 1): "#"}, {}, "both a piece and a cell"),
         ((10**6, 10**6), ["#"], {}, "more than"),
+        ((2, 3), [[[1, 1], [1, 0]]], {}, "piece 0 has rows of 0 and 1, which may be cells or a"),
+        (np.array([[1, 1, 1], [1, 0, 0]]), ["#"], {}, "may be cells or a mask"),
+        ([[False] * 2] * 2, ["#"], {}, "the board has no cells"),
         (["##", "##"], ["#"], {}, "must be one string"),
     ],
 )
