@@ -42,4 +42,6 @@ def _board(grid: Grid, variants: bool) -> object:
         cells = [clue or values for clue, values in zip(grid.cells, grid.candidates(), strict=True)]
         rows = pieces(cells, grid.side)
     variant = variants and variant_of(grid.layout, grid.symbols)
-    return {"puzzle": rows, **variant} if variant else rows
+    # In a bare list, a board of such rows would read as one row of cells with every candidate.
+    has_twin_rows = grid.rows().count(list(range(1, grid.side + 1))) > 1
+    return {"puzzle": rows, **(variant or {})} if variant or has_twin_rows else rows

@@ -80,6 +80,14 @@ def test_a_variant_reads_back_with_or_without_keywords(side, options, format):
         assert list(read(io.BytesIO(stream.getvalue()), **options)) == grids
 
 
+@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize(("side", "count"), [(4, 1), (4, 4), (9, 1), (9, 2), (9, 9)])
+def test_rows_that_count_up_are_not_taken_for_candidates(side, count, format):
+    for counting in range(side + 1):
+        cells = list(range(1, side + 1)) * counting + [0] * side * (side - counting)
+        assert read_back([Grid(cells)] * count, format) == [Grid(cells)] * count
+
+
 def test_a_frame_carries_the_box():
     grid = Grid("1".ljust(36, "."), box=(3, 2))
     assert read_back([grid], "grid") == [grid]
