@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import combinations
 from random import Random
 from unittest.mock import patch
 
@@ -7,13 +8,15 @@ from hypothesis import given
 
 import dlx
 from bench import families
+from dlx.extension import matrix_of
 from dlx.queries.listing import first_solutions
+from dlx.queries.rotation import Rotation
 from tests.support.cover_cases import Case, small_cases
 
 
-def can_cover(case, items):
+def covers_of(case, items):
     bounds = {i: (case.span(i)[0] * (i in items), case.span(i)[1]) for i in case.primary}
-    return bool(replace(case, bounds=bounds).brute_force())
+    return replace(case, bounds=bounds).brute_force()
 
 
 @pytest.mark.parametrize("engine", ["auto", "weighted"])
@@ -22,8 +25,8 @@ def test_a_conflict_is_one_and_is_minimal(engine, case):
     items = case.problem().conflict(engine=engine)
     assert (items is None) == bool(case.brute_force())
     if items is not None:
-        assert not can_cover(case, items)
-        assert all(can_cover(case, set(items) - {item}) for item in items)
+        assert not covers_of(case, items)
+        assert all(covers_of(case, set(items) - {item}) for item in items)
 
 
 def test_a_small_conflict_is_found_in_a_large_problem():
@@ -33,23 +36,26 @@ def test_a_small_conflict_is_found_in_a_large_problem():
     assert problem.conflict() == tuple(f"job {job}" for job in range(13))
 
 
-@pytest.mark.parametrize("seed", range(40))
-def test_rotation_finds_only_needed_items(seed):
-    """Jobs outnumber the places for them, so that most are needed."""
+@pytest.mark.parametrize("seed", range(20))
+def test_rotation_reaches_only_items_without_which_the_rest_can_be_covered(seed):
     rng = Random(seed)
     jobs, machines, tools = list(range(5)), list("ab"), list("xy")
     options = [
         {job: None, rng.choice(machines): None} | {rng.choice(tools): rng.choice([None, 1, 1, 2])}
         for job in 2 * jobs
     ]
-    bounds = {"a": (0, 2), "b": (0, rng.randint(1, 2)), 0: (rng.randint(1, 2), 2)}
-    chosen, dropped = rng.sample(range(10), 2)
+    bounds = {"a": (0, 3), "b": (0, rng.randint(1, 2)), 0: (rng.randint(1, 2), 2)}
     case = Case(options, jobs + machines, tools, bounds)
+    matrix, literals = matrix_of(case.problem()), ()
     if seed % 2:
-        case = replace(case, include=(chosen,), exclude=(dropped,))
-    items = case.problem().conflict()
-    assert not can_cover(case, items)
-    assert all(can_cover(case, set(items) - {item}) for item in items)
+        chosen, dropped = rng.sample(range(10), 2)
+        case, literals = replace(case, include=(chosen,), exclude=(dropped,)), (chosen, ~dropped)
+    for core in map(set, rng.sample([*combinations(jobs, 3), *combinations(jobs, 4)], 4)):
+        covers = {job: covers_of(case, core - {job}) for job in core}
+        for job in core:
+            for cover in covers[job]:
+                reached = Rotation(matrix, literals, core, cover).needed_from(job, set())
+                assert all(covers[other] for other in reached)
 
 
 def test_a_large_conflict_takes_few_searches():
