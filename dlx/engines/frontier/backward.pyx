@@ -4,6 +4,7 @@ cimport cython
 from libc.string cimport memcpy, memset
 
 from dlx.engines.frontier.limbs cimport add_product, add_to, as_int, limbs_for_sums
+from dlx.engines.frontier.metered cimport Metered
 from dlx.engines.frontier.plan cimport NO_OPTION, Step
 from dlx.engines.frontier.sweep cimport Edge, Layer, Sweep, Track
 from dlx.simd.primitives cimport i64, u64
@@ -11,15 +12,12 @@ from dlx.support.counter cimport Counter, is_at_least, subtract
 from dlx.support.memory cimport Block, Pool
 
 cdef enum:
-    CHECK_WORK = 1 << 21  # about a millisecond
     EDGE_WORK = 6
 
 
-cdef class Walk:
+cdef class Walk(Metered):
     cdef Sweep sweep
     cdef Pool pool
-    cdef object check
-    cdef i64 work, next_check
 
     def __init__(self, Sweep sweep not None, check):
         self.sweep, self.pool, self.check = sweep, Pool(), check
@@ -34,13 +32,6 @@ cdef class Walk:
 
     cdef int walk_step(self, const Step* step, const Track* track) except -1:
         raise NotImplementedError
-
-    cdef inline int spend(self, i64 work) except -1:
-        self.work += work
-        if self.work > self.next_check:
-            self.next_check = self.work + CHECK_WORK
-            self.check()
-        return 0
 
     cdef void* zeros(self, Block* block, size_t size) except NULL:
         if not self.pool.reserve(block, size):

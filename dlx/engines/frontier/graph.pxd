@@ -1,22 +1,18 @@
 cimport cython
 
+from dlx.engines.frontier.metered cimport Metered
 from dlx.model.matrix cimport Matrix
-from dlx.simd.primitives cimport i64
 from dlx.support.memory cimport Pool
 
 cdef enum:
     BIT = 16  # weights and widths are in sixteenths of a bit
-    CHECK_WORK = 1 << 21  # about a millisecond
 
 
 @cython.final
-cdef class Graph:
+cdef class Graph(Metered):
     # Two items are neighbors if an option holds both, one is primary, and neither is idle.
     cdef Matrix matrix
     cdef Pool pool
-    cdef object check
-    cdef readonly i64 work
-    cdef i64 next_check
     cdef int* weight  # what an open item adds to the logarithm of the number of states
     cdef int* start  # item i has the neighbors neighbor[start[i]:start[i + 1]]
     cdef int* neighbor
@@ -30,10 +26,3 @@ cdef class Graph:
 
     cdef inline int degree(self, int item) noexcept:
         return self.start[item + 1] - self.start[item]
-
-    cdef inline int spend(self, i64 work) except -1:
-        self.work += work
-        if self.work > self.next_check:
-            self.next_check = self.work + CHECK_WORK
-            self.check()
-        return 0

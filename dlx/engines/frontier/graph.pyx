@@ -2,6 +2,7 @@
 
 cimport cython
 
+from dlx.engines.frontier.metered cimport Metered
 from dlx.model.matrix cimport Matrix
 from dlx.simd.primitives cimport highest_bit, i64
 from dlx.support.memory cimport Block, Pool
@@ -12,12 +13,10 @@ cdef enum:
 
 
 @cython.final
-cdef class Graph:
-    """`check` is called now and then, and may raise."""
-
+cdef class Graph(Metered):
     def __cinit__(self, Matrix matrix not None, check):
         cdef int item, other, option, size = 0, n_items = matrix.n_items
-        self.matrix, self.pool, self.check, self.next_check = matrix, Pool(), check, CHECK_WORK
+        self.matrix, self.pool, self.check = matrix, Pool(), check
         self.weight = <int*>self.pool.zeros(n_items, sizeof(int))
         self.start = <int*>self.pool.zeros(n_items + 1, sizeof(int))
         self.queue = <int*>self.pool.zeros(n_items, sizeof(int))
