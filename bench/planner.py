@@ -27,6 +27,7 @@ TUNED = [
     "roster30x28",
     "packing11x11",
 ]
+BY_PARITY = ["langford17", "transversal18", "steiner17", "hooks18x18"]
 UNTUNED = ["costas13", "mate9", "triples1500", "nonogram16", "timetable12x20", "pigeons30"]
 # The second of each pair has about ten times the options.
 PRICED = [
@@ -46,7 +47,7 @@ ENGINES = ["bits", "links", "weighted", "sat", "linear"]
 def first(args: Namespace) -> Iterator[Case]:
     """Find a solution or prove that there is none, against Knuth's programs, CP-SAT and HiGHS."""
     contests = []
-    for name, paths in _copies(args, args.inputs or [*TUNED, *UNTUNED], stubborn.named):
+    for name, paths in _copies(args, args.inputs or [*TUNED, *UNTUNED, *BY_PARITY], stubborn.named):
         problem = dlx.read(paths[0])
         rivals = {"HiGHS": partial(_solver, sys.executable, "highs", "solve")}
         if args.cpsat:

@@ -220,11 +220,31 @@ def timetable(rng: Random, groups: int, periods: int) -> Problem:
     return Problem(options, range(len(lessons)), places)
 
 
+def langford(rng: Random, n: int) -> Problem:
+    """It has no solution if n is 1 or 2 modulo 4."""
+    return families.langford(n)
+
+
+def transversal(rng: Random, n: int) -> Problem:
+    """Of the cyclic Latin square, which has none if n is even."""
+    return Problem([(0, r), (1, c), (2, (r + c) % n)] for r, c in product(range(n), repeat=2))
+
+
+def steiner(rng: Random, n: int) -> Problem:
+    """Triples that hold each pair once. There are none unless n is 1 or 3 modulo 6."""
+    return Problem(combinations(triple, 2) for triple in combinations(range(n), 3))
+
+
+def hooks(rng: Random, *sides: int) -> Problem:
+    """L-tetrominoes, which fill no rectangle unless 8 divides its area."""
+    return Problem(placements("###/#", sides), board(sides))
+
+
 FAMILIES: dict[str, Callable[..., Problem]] = {
     family.__name__: family
     for family in (
         *(coloring, quasigroup, graceful, csp, kakuro, pigeons, roster, packing, pentacubes),
-        *(costas, mate, triples, nonogram, timetable),
+        *(costas, mate, triples, nonogram, timetable, langford, transversal, steiner, hooks),
     )
 }
 

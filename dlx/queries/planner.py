@@ -46,6 +46,7 @@ MAX_SOLO_ENTRIES = 20_000  # beyond this, the set-up of the tree outweighs that 
 # A library starts later still, as its import alone takes longer than most searches.
 # Under bounds HiGHS does not wait, as its relaxation is then the likeliest to win.
 LIBRARY_DELAY = 3_000_000
+MODULAR_DELAY = LIBRARY_DELAY // 2  # a proof by parity is quicker than that import
 LIBRARIES = {"sat": "dlx.engines.sat", "linear": "dlx.engines.linear.deciding"}
 MAX_LIBRARY_ENTRIES = 4_000_000  # beyond this, one takes gigabytes
 SUBMATRIX_WORK = 50  # for each entry
@@ -272,7 +273,7 @@ def _contenders(part: Matrix, engine: str) -> list[Contender]:
     libraries = LIBRARIES if part.n_entries <= MAX_LIBRARY_ENTRIES else ()
     delays = {"sat": LIBRARY_DELAY, "linear": 1 if part.is_bounded else LIBRARY_DELAY}
     delayed = [_library(name, filled, delays[name]) for name in libraries]
-    return [weighted_turns(filled), _frontier(part), *delayed]
+    return [weighted_turns(filled), _frontier(part), *delayed, _modular(filled)]
 
 
 def _favored(contender: Contender) -> Contender:
@@ -288,6 +289,13 @@ def _frontier(part: Matrix) -> Contender:
     from dlx.engines.frontier.contender import frontier_turns
 
     return (yield from frontier_turns(part))
+
+
+def _modular(matrix: Matrix) -> Contender:
+    yield Turn("modular", MODULAR_DELAY)
+    from dlx.engines.modular.contender import modular_turns
+
+    return (yield from modular_turns(matrix))
 
 
 def _library(engine: str, matrix: Matrix, delay: int) -> Contender:

@@ -7,6 +7,7 @@ HASTY = {
     "dlx.queries.planner.HEAD_START": 0,
     "dlx.queries.planner.HEAD_START_AN_ENTRY": 0,
     "dlx.queries.planner.LIBRARY_DELAY": 1,
+    "dlx.queries.planner.MODULAR_DELAY": 1,
     "dlx.queries.planner.SUBMATRIX_WORK": 1,
     "dlx.queries.planner.MAX_PARTS": 2,
     "dlx.queries.planner.OPTION_WORK": 0,

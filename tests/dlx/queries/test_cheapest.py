@@ -110,10 +110,10 @@ def test_fine_costs_are_proved_least_on_a_roster(kind):
 
 
 def test_costs_of_too_many_digits_are_left_to_the_tree():
-    plain, rng = priced.assignment(Random(0), 4), Random(0)
+    plain, rng = priced.assignment(Random(0), 20), Random(0)
     fine = with_costs(plain, [rng.getrandbits(6000) for _ in plain.costs])
-    least = min(sum(fine.costs[label] for label in solution) for solution in plain.solutions())
-    assert fine.cheapest()[0][0] == least
+    with hasty():
+        assert fine.cheapest() == fine.cheapest(engine="bits")
     with pytest.raises(ValueError, match="could not finish"):
         fine.cheapest(engine="linear")
 

@@ -1,0 +1,1 @@
+"""Proofs by parity and divisibility that there is no solution."""
