@@ -9,8 +9,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from enum import IntEnum
-from functools import partial
-from typing import IO, TYPE_CHECKING, NoReturn, TextIO, cast
+from typing import IO, TYPE_CHECKING, Any, NoReturn, TextIO, cast
 
 import dlx
 from dlx.cli.streams import abandon_stdout, columns_of, is_closed_pipe, write_as_to_files
@@ -23,10 +22,6 @@ _FLUSH_INTERVAL = 0.05
 _BAR_DELAY = 0.5
 _BAR_INTERVAL = 0.1
 _FILE_FLAGS = ("output", "plot", "checkpoint")  # those that name a file to write
-# Without a width, argparse imports shutil and its compressors to find one.
-_Parser = partial(
-    argparse.ArgumentParser, formatter_class=partial(argparse.HelpFormatter, width=80)
-)
 
 
 class Exit(IntEnum):
@@ -141,6 +136,24 @@ def _bar_from(fraction: float) -> tqdm[NoReturn]:
     # Room for the terminal's echo of Ctrl-C, which would wrap and leave the bar behind.
     width = (columns_of(sys.stderr) or 80) - 4
     return tqdm(total=1, initial=fraction, leave=False, ncols=width, nrows=24, bar_format=" ")
+
+
+class _Parser(argparse.ArgumentParser):
+    """It keeps its arguments in groups. argparse would try any other on a help formatter, whose
+    imports take 10 ms."""
+
+    def __init__(self, prog: str, description: str | None = None, **others: Any) -> None:
+        super().__init__(prog, description=description, add_help=False, **others)
+        self.operands = self.add_argument_group("positional arguments")
+        self.flags = self.add_argument_group("options")
+        self.add_argument("-h", "--help", action="help", help="show this help message and exit")
+
+    def add_argument(self, *names: str, **keywords: Any) -> argparse.Action:
+        group = self.flags if names[0].startswith("-") else self.operands
+        return group.add_argument(*names, **keywords)
+
+    def add_mutually_exclusive_group(self, **keywords: Any) -> Any:
+        return self.flags.add_mutually_exclusive_group(**keywords)
 
 
 Action = Callable[[argparse.Namespace, Console], None]

@@ -2,7 +2,6 @@ import gzip
 import io
 import json
 import re
-import sys
 from functools import partial
 
 import pandas as pd
@@ -258,8 +257,6 @@ def test_one_puzzle_imports_little():
     assert out == SOLVED + "\n"
     loaded = set(re.findall(r"\| +(\S+)$", err.partition(" site\n")[2], re.M))
     assert "sudoku.cli" in loaded
-    if sys.version_info >= (3, 14):  # argparse imports these itself, for its colors
-        loaded -= {"dataclasses", "inspect"}
     heavy = "numpy tqdm pysat dataclasses json csv pathlib shutil concurrent.futures inspect"
     assert not loaded & {*heavy.split(), "sudoku.drawing", "sudoku.comparison"}
 
