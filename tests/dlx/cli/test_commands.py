@@ -24,7 +24,7 @@ def matchings(points):
 
 @pytest.fixture
 def endless(tmp_path):
-    (tmp_path / "endless.dlx").write_text(matchings(61))
+    (tmp_path / "endless.dlx").write_text(matchings(60))
     return tmp_path / "endless.dlx"
 
 
@@ -169,8 +169,8 @@ def test_bad_input_or_usage(argv, cause):
 
 
 @pytest.mark.parametrize("argv", [["count"], ["solve"], ["solve", "--all"]])
-def test_a_timeout_is_no_answer(endless, argv):
-    status, out, err = run(*argv, endless, "--timeout", 0.05, "--engine", "links")
+def test_a_timeout_is_no_answer(argv):
+    status, out, err = run(*argv, "--timeout", 0.05, "--engine", "links", stdin=matchings(61))
     assert (status, out) == (3, "")
     assert "time" in err
 

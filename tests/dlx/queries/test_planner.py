@@ -77,11 +77,11 @@ def test_deeper_trees_with_restarts(engine, n, colors, bounds):
 
 
 def test_a_hard_part_does_not_hide_an_impossible_one():
-    hard, small = families.matchings(41), stubborn.coloring(Random(1), 60, 4)
+    hard, small = stubborn.costas(Random(0), 24), stubborn.coloring(Random(1), 60, 4)
     assert small.count(engine="links") == 0
     options = [*map(hard.option, hard.labels)]
     options += [[("small", item) for item in small.option(label)] for label in small.labels]
-    secondary = [("small", item) for item in small.secondary]
+    secondary = [*hard.secondary, *(("small", item) for item in small.secondary)]
     assert dlx.Problem(options, secondary=secondary).solve(timeout=PATIENCE) is None
 
 
