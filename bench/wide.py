@@ -117,7 +117,7 @@ CALLS = [
     ("dlx count dominoes", (4, 12, 14), DOMINO, "p.count()"),
     *((f"dlx solve {engine}", (8, 30, 60), QUEENS, f"p.solve(engine='{engine}')")
       for engine in ("auto", "weighted", "sat", "linear")),
-    ("dlx conflict", (4, 10, 16), MUTILATED, "p.conflict()"),
+    ("dlx conflict", (4, 10, 32), MUTILATED, "p.conflict()"),
     ("dlx backbone", (4, 10, 32), DOMINO, "p.backbone()"),
     ("dlx backbone chain", MANY, CHAIN, "p.backbone()"),
     ("dlx marginals", (4, 12, 14), DOMINO, "p.marginals()"),
@@ -128,6 +128,11 @@ CALLS = [
     ("dlx count distinct pentominoes", (3, 4, 6), PENTOMINOES, "p.count(distinct=True)"),
     ("dlx solutions distinct", (3, 4, 6), PENTOMINOES, "list(p.solutions(distinct=True))"),
     ("dlx cheapest", HANDFUL, "p = families.costs(4, 15)", "p.cheapest(n)"),
+    ("dlx cheapest floats", (10, 20, 30),
+     "from bench import priced; p = priced.with_floats(priced.named('nurses%dx28' % n, 0))",
+     "p.cheapest()"),
+    ("dlx solve by parity", (6, 18, 58), "p = dlx.tiling((n, n), ['###' + chr(10) + '#'], "
+     "counts=(0, None))", "p.solve()"),
     ("dlx sample", SOME, "p = families.domino(8, 8)", "p.sample(n, 1)"),
     ("dlx split", FEW, "p = families.queens(12)", "p.split(n)"),
     ("dlx estimate", MANY, "p = families.queens(20)", "p.estimate(1, probes=n)"),
