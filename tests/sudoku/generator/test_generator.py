@@ -169,12 +169,16 @@ def test_what_cannot_be_met_is_refused(request_, cause):
 
 
 def test_a_timeout_keeps_what_is_made():
-    reports = []
+    def stop_at_a_puzzle(progress):
+        if progress.solutions:
+            raise sudoku.SearchTimeout
+
     with pytest.raises(sudoku.SearchTimeout) as caught:
-        sudoku.generate(10**9, seed=1, timeout=0.5, progress=reports.append)
+        sudoku.generate(10**9, seed=1, progress=stop_at_a_puzzle)
     made = caught.value.partial
     assert made and made[:9] == sudoku.generate(9, seed=1)[: len(made)]
-    assert reports
+    with pytest.raises(sudoku.SearchTimeout):
+        sudoku.generate(10**9, timeout=0.01)
 
 
 def test_a_puzzle_keeps_its_solution_when_pickled():
