@@ -5,18 +5,26 @@ from dlx.engines.turns import TURN_WORK, Contender, Turn
 from dlx.model.matrix import Matrix
 
 MAX_COLUMNS = 4096  # which take 64 MiB, and up to a minute
-HANDICAP = 8  # most problems have a solution, and a proof seldom takes more than milliseconds
+# Most problems have a solution, and most proofs take under a millisecond.
+SHORT_WORK, HANDICAP, LONG_HANDICAP = 1_000_000, 8, 32
+WEIGHT_WORK = 3  # to touch its memory for the first time
 
 
 def modular_turns(matrix: Matrix) -> Contender:
     """First by the number of items alone. Without a proof, it leaves the race with no successor."""
+    spent = 0
+
+    def turn_of(work: int) -> Turn:
+        nonlocal spent
+        spent += work
+        return Turn("modular", work + 1, handicap=HANDICAP if spent < SHORT_WORK else LONG_HANDICAP)
+
     for most_columns in 1, MAX_COLUMNS:
+        yield turn_of(WEIGHT_WORK * min(most_columns, matrix.n_primary) ** 2)
         invariants, is_refuted = Invariants(matrix, most_columns), None
         while is_refuted is None:
             work = invariants.work
-            is_refuted = invariants.step(TURN_WORK // 4)
-            if is_refuted:
-                yield Turn("modular", 1)
+            if is_refuted := invariants.step(TURN_WORK // 4):
                 return None
-            yield Turn("modular", invariants.work - work + 1, handicap=HANDICAP)
+            yield turn_of(invariants.work - work)
     return []
