@@ -47,6 +47,8 @@ def batches(args: Namespace) -> Iterator[Case]:
         yield Case(f"{name} batch", one, "tdoku", tdoku, BATCH_TARGETS.get(name))
         yield Case(f"{name} one a call", singly, "tdoku", tdoku, SINGLE_TARGETS.get(name))
         yield Case(f"{name} two threads", two, "one thread", one, 1.8)
+        fives = best(partial(_in_fives, lines), args.repeat)
+        yield Case(f"{name} five a call", fives, "one a call", singly, 1)
 
 
 def corpora_of(args: Namespace) -> Iterator[tuple[str, np.ndarray]]:
@@ -65,6 +67,17 @@ def _batch(lines: list[str], threads: int) -> Timing:
         raise BenchError("a puzzle was not solved")
     puzzles.verify([lines[k] for k in unique], solutions[unique])
     return Timing(timing.seconds / len(lines), len(unique))
+
+
+def _in_fives(lines: list[str]) -> Timing:
+    fives = [lines[k : k + 5] for k in range(0, len(lines), 5)]
+
+    def solve_each() -> None:
+        solve_many = sudoku.solve_many
+        for five in fives:
+            solve_many(five)
+
+    return Timing(timed(solve_each).seconds / len(lines))
 
 
 def _singly(lines: list[str]) -> Timing:

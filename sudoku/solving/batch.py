@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from functools import cache
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dlx import Stats
 from dlx.extension import PENDING, Monitor
@@ -63,9 +64,17 @@ def solve_many(
 
 
 def _batch_of(cells: bytearray, status: bytearray, side: int) -> Batch:
+    """Written for speed, as this is a fifth of the time of five easy puzzles."""
+    view, byte = _numpy_types()
+    count = len(status)
+    return tuple.__new__(Batch, (view(count, byte, status), view((count, side, side), byte, cells)))
+
+
+@cache
+def _numpy_types() -> tuple[Any, Any]:
     import numpy as np
 
-    return Batch(np.frombuffer(status, "B"), np.ndarray((len(status), side, side), "B", cells))
+    return np.ndarray, np.dtype(np.uint8)
 
 
 def solve_cells(
