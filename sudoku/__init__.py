@@ -6,7 +6,8 @@ from dlx import SearchTimeout, Stats, __version__
 from sudoku.errors import Conflict, Malformed, MultipleSolutions, PuzzleError, Status, Unsolvable
 from sudoku.grid import Grid
 from sudoku.rules import Rules
-from sudoku.solving.batch import Batch, solve_many
+from sudoku.solving.batch import solve_many
+from sudoku.solving.results import Batch
 from sudoku.solving.single import check, count, is_unique, solutions, solve
 
 __all__ = [

@@ -1,19 +1,16 @@
 from collections.abc import Callable
-from typing import Any, Self, final
+from typing import Any, TypeVar
 
 from sudoku.errors import Conflict, Unsolvable
 from sudoku.grid import Grid
+from sudoku.solving.results import Batch
 
-__all__ = ["SEVERAL", "Shortcut", "no_solution", "solve_few"]
+__all__ = ["SEVERAL", "batch_of", "no_solution", "with_shortcut"]
+
+_Call = TypeVar("_Call", bound=Callable[..., Any])
 
 SEVERAL: str
 
 def no_solution(grid: Grid) -> Conflict | Unsolvable: ...
-def solve_few(
-    puzzles: object, threads: object, box: object, symbols: object, rules: object
-) -> tuple[bytearray, bytearray, int] | None: ...
-
-@final
-class Shortcut:
-    def __new__(cls, function: Callable[..., Any]) -> Self: ...
-    def __call__(self, /, *args: Any, **keywords: Any) -> Any: ...
+def batch_of(cells: bytearray, status: bytearray, side: int) -> Batch: ...
+def with_shortcut(function: _Call) -> _Call: ...

@@ -1,10 +1,12 @@
 """The way from a plain puzzle to its answer, with no Python in between.
 
-A `Shortcut` stands in front of a function of single.py. It passes on any call that it is not sure
-of, and any puzzle that takes long, so every complaint about an argument comes from that function.
+A `Shortcut` stands in front of a function of single.py or batch.py. It passes on any call that it
+is not sure of, and any puzzle that takes long, so every complaint about an argument comes from that
+function.
 """
 
 cimport cython
+from cpython.bytearray cimport PyByteArray_FromStringAndSize
 from cpython.bytes cimport PyBytes_FromStringAndSize
 from cpython.exc cimport PyErr_SetObject
 from cpython.object cimport Py_TYPE, PyObject
@@ -24,6 +26,7 @@ from sudoku.grid import Grid, as_grid
 from sudoku.notation.spec import spec_of
 from sudoku.notation.symbols import DEFAULT
 from sudoku.rules.network import KEPT_LAYOUTS
+from sudoku.solving.results import Batch, array_types
 from sudoku.solving.solvers import solver_of
 
 
@@ -45,20 +48,23 @@ cdef enum Question:
     CHECK
     IS_UNIQUE
     COUNT
+    SOLVE_MANY
 
 cdef enum:
     # Of the patience of a batch. That leaves about a millisecond: what any timeout allows a puzzle,
     # and little to lose if the search has to start again.
     PATIENCE_SHARE = 4
 
-__all__ = ["SEVERAL", "Shortcut", "no_solution", "solve_few"]
+__all__ = ["SEVERAL", "batch_of", "no_solution", "with_shortcut"]
 
 SEVERAL = "the puzzle has more than one solution"
 
-cdef dict QUESTIONS = {"solve": SOLVE, "check": CHECK, "is_unique": IS_UNIQUE, "count": COUNT}
+cdef dict QUESTIONS = {
+    "solve": SOLVE, "check": CHECK, "is_unique": IS_UNIQUE, "count": COUNT, "solve_many": SOLVE_MANY
+}
 cdef int MANY = MIN_LANE_JOBS
 cdef tuple STATUSES = tuple(Status)
-cdef object UNSURE = object(), MULTIPLE = object(), GRID = Grid
+cdef object UNSURE = object(), MULTIPLE = object(), GRID = Grid, NEW_TUPLE = tuple.__new__
 cdef object CELLS = Grid._cells, LAYOUT = Grid._layout, SYMBOLS = Grid._symbols, MARKS = Grid._marks
 
 
@@ -223,18 +229,25 @@ cdef inline answer(Question question, puzzle, box, symbols, rules, int limit):
     return error.status if question == CHECK else 0
 
 
-def solve_few(puzzles, threads, box, symbols, rules):
-    """The cells, statuses and side of a short list of plain and solvable puzzles; else None."""
+cpdef batch_of(bytearray cells, bytearray status, int side):
+    """Its arrays are views of these."""
+    view, byte = array_types()
+    count = len(status)
+    return NEW_TUPLE(Batch, (view(count, byte, status), view((count, side, side), byte, cells)))
+
+
+cdef answer_few(puzzles, box, symbols, rules):
+    """The Batch of a short list of plain and solvable puzzles; else UNSURE."""
     if type(puzzles) is not list or not 0 < len(<list>puzzles) < MANY:
-        return None
+        return UNSURE
     cdef tuple few = tuple(<list>puzzles)
-    cdef int k, size, side = side_of(few[0]) if few and is_thread_count(threads) else 0
+    cdef int k, size, side = side_of(few[0]) if few else 0
     cdef Route route = route_for(side, box, symbols, rules) if side else None
     cdef SingleJob job = None if route is None else route.take_job()
     if job is None:
-        return None
+        return UNSURE
     size, job.wants_first = job.n_cells, False
-    cdef bytearray cells = bytearray(len(few) * size), status = bytearray(len(few))
+    cdef bytearray cells = zeros(len(few) * size), status = zeros(len(few))
     for k in range(len(few)):
         if type(few[k]) is GRID or not fill(job, route, few[k]):
             break
@@ -245,7 +258,14 @@ def solve_few(puzzles, threads, box, symbols, rules):
         if job.outcome[0] == 1:
             memcpy(<char*>cells + k * size, job.values, size)
     route.idle.append(job)
-    return (cells, status, side) if status[len(few) - 1] else None
+    return batch_of(cells, status, side) if status[len(few) - 1] else UNSURE
+
+
+cdef inline bytearray zeros(Py_ssize_t size):
+    """As `bytearray(size)` does, without the call."""
+    cdef bytearray made = PyByteArray_FromStringAndSize(NULL, size)
+    memset(<char*>made, 0, size)
+    return made
 
 
 cdef inline bint is_thread_count(threads) except -1:
@@ -260,7 +280,9 @@ cdef inline int limit_of(limit) except -1:
 
 
 cdef inline try_call(Question question, PyObject** args, Py_ssize_t count, tuple names):
-    if count != 1 and (count != 2 or question != COUNT):
+    if count != 1 and (count != 2 or question not in (COUNT, SOLVE_MANY)):
+        return UNSURE
+    if count == 2 and question == SOLVE_MANY and not is_thread_count(<object>args[1]):
         return UNSURE
     cdef Py_ssize_t k
     cdef int limit = 2 if question != COUNT else limit_of(<object>args[1]) if count == 2 else 3
@@ -271,7 +293,7 @@ cdef inline try_call(Question question, PyObject** args, Py_ssize_t count, tuple
         if name == "timeout":
             is_harmless = value is None or type(value) in (float, int) and value >= 0
         elif name == "threads":
-            is_harmless = is_thread_count(value)
+            is_harmless = is_thread_count(value) and (count == 1 or question == COUNT)
         elif name == "rules":
             rules, is_harmless = value, True
         elif name == "limit":
@@ -292,13 +314,18 @@ cdef inline try_call(Question question, PyObject** args, Py_ssize_t count, tuple
             )
         if not is_harmless:
             return UNSURE
+    if question == SOLVE_MANY:
+        return answer_few(<object>args[0], box, symbols, rules)
     return answer(question, <object>args[0], box, symbols, rules, limit) if limit else UNSURE
+
+
+def with_shortcut(function):
+    """A decorator for the QUESTIONS. Most calls then never reach the function."""
+    return Shortcut(function)
 
 
 @cython.final
 cdef class Shortcut:
-    """A decorator for `solve`, `check`, `is_unique` or `count`."""
-
     cdef vectorcallfunc call  # so that the interpreter packs no tuple and no dict
     cdef object function
     cdef Question question

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Iterable, Sequence
-from functools import cache
-from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dlx import Stats
 from dlx.extension import PENDING, Monitor
@@ -14,22 +12,13 @@ from sudoku.cover._cells import CellJobs, erase_unless_unique
 from sudoku.errors import Status
 from sudoku.grid import Grid, PuzzleLike
 from sudoku.rules import Box, Layout, Rules
-from sudoku.solving._shortcut import solve_few
+from sudoku.solving._shortcut import batch_of, with_shortcut
 from sudoku.solving.gathering import gathered
+from sudoku.solving.results import Batch
 from sudoku.solving.solvers import solver_of
 
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
 
-
-class Batch(NamedTuple):
-    """`status` holds N `Status` values; `solutions` is (N, side, side), zero unless UNIQUE."""
-
-    status: NDArray[np.uint8]
-    solutions: NDArray[np.uint8]
-
-
+@with_shortcut
 def solve_many(
     puzzles: Iterable[PuzzleLike],
     threads: int | None = None,
@@ -47,9 +36,6 @@ def solve_many(
     >>> [str(Status(status)) for status in batch.status], batch.solutions[0, 2].tolist()
     (['unique', 'multiple', 'malformed'], [2, 1, 4, 3])
     """
-    is_usual = engine == "auto" and timeout is None and stats is None
-    if is_usual and (few := solve_few(puzzles, threads, box, symbols, rules)):
-        return _batch_of(*few)
     with Monitor(engine, timeout, threads, None, stats) as monitor:
         layout, cells, status, special = gathered(puzzles, box, symbols, rules, monitor.threads)
         answer(cells, status, layout, monitor)
@@ -60,21 +46,7 @@ def solve_many(
                 status[index] = own_status[k]
                 cells[index * size : (index + 1) * size] = own_cells[k * size : (k + 1) * size]
         erase_unless_unique(cells, status)
-    return _batch_of(cells, status, layout.side)
-
-
-def _batch_of(cells: bytearray, status: bytearray, side: int) -> Batch:
-    """Written for speed, as this is a fifth of the time of five easy puzzles."""
-    view, byte = _numpy_types()
-    count = len(status)
-    return tuple.__new__(Batch, (view(count, byte, status), view((count, side, side), byte, cells)))
-
-
-@cache
-def _numpy_types() -> tuple[Any, Any]:
-    import numpy as np
-
-    return np.ndarray, np.dtype(np.uint8)
+    return batch_of(cells, status, layout.side)
 
 
 def solve_cells(

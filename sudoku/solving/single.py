@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from typing import Any, TypeVar, cast
+from collections.abc import Iterator
 
 from dlx import SearchTimeout, Stats
 from dlx.extension import Monitor, Reporter
@@ -13,18 +12,11 @@ from sudoku.cover.options import problem_of, restricted
 from sudoku.errors import Malformed, MultipleSolutions, Status
 from sudoku.grid import Grid, PuzzleLike, as_grid
 from sudoku.rules import Box, Rules
-from sudoku.solving._shortcut import SEVERAL, Shortcut, no_solution
+from sudoku.solving._shortcut import SEVERAL, no_solution, with_shortcut
 from sudoku.solving.batch import answer_grids
 
-_Call = TypeVar("_Call", bound=Callable[..., Any])
 
-
-def _with_shortcut(function: _Call) -> _Call:
-    """Most calls end in compiled code, and never reach the function."""
-    return cast(_Call, Shortcut(function))
-
-
-@_with_shortcut
+@with_shortcut
 def solve(
     puzzle: PuzzleLike,
     *,
@@ -55,7 +47,7 @@ def solve(
     raise no_solution(grid)
 
 
-@_with_shortcut
+@with_shortcut
 def check(
     puzzle: PuzzleLike,
     *,
@@ -79,7 +71,7 @@ def check(
     return Status(_answer(grid, True, engine, timeout, threads, stats)[1])
 
 
-@_with_shortcut
+@with_shortcut
 def is_unique(
     puzzle: PuzzleLike,
     *,
@@ -134,7 +126,7 @@ def solutions(
     return (Grid.of(values_of(cover, layout.side), layout, spelling) for cover in covers)
 
 
-@_with_shortcut
+@with_shortcut
 def count(
     puzzle: PuzzleLike,
     limit: int | None = None,

@@ -93,9 +93,19 @@ def test_threads_share_no_state():
         assert list(pool.map(sudoku.solve, map(str, grids))) == expected
 
 
-@given(st.lists(puzzles(), min_size=1, max_size=2), st.sampled_from([None, 1, 0]))
-def test_a_short_list_is_answered_as_any_other_batch(some, threads):
-    def answers(batch):
-        return [part.tolist() for part in sudoku.solve_many(batch, threads)]
+@given(
+    some=st.lists(puzzles(), min_size=1, max_size=2),
+    threads=st.sampled_from([(), (None,), (1,), (0,)]),
+    names=st.sets(st.sampled_from(sorted(KEYWORDS)), max_size=2),
+    data=st.data(),
+)
+def test_a_short_list_is_answered_as_any_other_batch(some, threads, names, data):
+    def answers(call, **keywords):
+        batch = call(some * 2, *threads, **keywords)
+        return [type(batch), *((part.dtype, part.tolist()) for part in batch)]
 
-    assert outcome(answers, some * 2) == outcome(answers, tuple(some * 2))
+    keywords = {name: data.draw(st.sampled_from(KEYWORDS[name])) for name in sorted(names)}
+    calls = sudoku.solve_many, sudoku.solve_many.__wrapped__
+    for asked in {}, keywords:
+        ours, general = (outcome(answers, call, **asked) for call in calls)
+        assert ours == general
