@@ -155,10 +155,10 @@ def test_progress_rises_and_may_stop_the_search():
         if len(reports) == 3:
             raise ZeroDivisionError
 
-    before = threading.active_count()
+    before = set(threading.enumerate())
     with pytest.raises(ZeroDivisionError):
         families.queens(18).count(memo=False, threads=2, progress=report)
-    assert threading.active_count() == before
+    assert set(threading.enumerate()) <= before
     for earlier, later in zip(reports[0], reports[2], strict=True):
         assert 0 < earlier < later
     assert reports[2].fraction < 1
