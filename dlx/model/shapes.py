@@ -120,9 +120,7 @@ def _listed(drawn: Iterable[Any], what: str) -> list[Cell]:
 
 def _of_mask(rows: list[Any], what: str) -> list[Cell] | None:
     """The true places of rows, or of layers of rows. None if the rows are cells instead."""
-    if all(
-        type(row) is tuple and not isinstance(next(iter(row), 0), bool | Iterable) for row in rows
-    ):
+    if all(map(_is_cell, rows)):
         return None
     import numpy as np
 
@@ -138,3 +136,7 @@ def _of_mask(rows: list[Any], what: str) -> list[Cell] | None:
             "write cells as tuples, or a mask with True and False"
         )
     return list(map(tuple, np.argwhere(mask).tolist()))
+
+
+def _is_cell(row: Any) -> bool:
+    return isinstance(row, tuple) and not isinstance(next(iter(row), 0), bool | Iterable)

@@ -1,4 +1,5 @@
 import pickle
+from collections import namedtuple
 
 import numpy as np
 import pytest
@@ -60,6 +61,7 @@ def test_counts():
         "\t##\r\n\t# \r\n",
         [(0, 0), (0, 1), (1, 0)],
         {(1, 0), (0, 1), (0, 0)},
+        list(map(namedtuple("Cell", "row column")._make, [(0, 0), (0, 1), (1, 0)])),
         [[True, True], [True, False]],
         ((True, True), (True, False)),
         [[1, 1, 0, 0], [1, 0, 0, 0]],
