@@ -1,6 +1,6 @@
 """Grids as lines, in frames, and as a JSON list."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from sudoku.grid import Grid, pieces
 from sudoku.notation.variant import variant_of, variant_text
@@ -35,7 +35,7 @@ def _json_list(answers: Iterable[Grid | str], variants: bool) -> Iterator[str]:
 
 
 def _board(grid: Grid, variants: bool) -> object:
-    rows: object
+    rows: Sequence[Sequence[object]]
     if grid.marks is None:
         rows = grid.rows()
     else:
@@ -43,5 +43,5 @@ def _board(grid: Grid, variants: bool) -> object:
         rows = pieces(cells, grid.side)
     variant = variants and variant_of(grid.layout, grid.symbols)
     # In a bare list, a board of such rows would read as one row of cells with every candidate.
-    has_twin_rows = grid.rows().count(list(range(1, grid.side + 1))) > 1
+    has_twin_rows = rows.count(list(range(1, grid.side + 1))) > 1
     return {"puzzle": rows, **(variant or {})} if variant or has_twin_rows else rows
