@@ -77,7 +77,7 @@ def _in_fives(lines: list[str]) -> Timing:
         for five in fives:
             solve_many(five)
 
-    return Timing(timed(solve_each).seconds / len(lines))
+    return timed(solve_each).per(len(lines))
 
 
 def _singly(lines: list[str]) -> Timing:

@@ -9,7 +9,7 @@ from bench import families, stubborn
 from dlx import Problem
 
 
-def _priced(problem: Problem, costs: Sequence[float]) -> Problem:
+def with_costs(problem: Problem, costs: Sequence[float]) -> Problem:
     options = map(problem.option, problem.labels)
     return Problem(options, problem.primary, problem.secondary, problem.bounds, costs)
 
@@ -17,14 +17,16 @@ def _priced(problem: Problem, costs: Sequence[float]) -> Problem:
 def with_floats(problem: Problem) -> Problem:
     """Each cost is raised by up to a tenth, to all the digits of a float."""
     rng = Random(0)
-    return _priced(problem, [cost * rng.uniform(1, 1.1) for cost in problem.costs])
+    return with_costs(problem, [cost * rng.uniform(1, 1.1) for cost in problem.costs])
 
 
 def nurses(rng: Random, nurses: int, days: int) -> Problem:
     """A roster, with a wage for each nurse and a dislike for each of her shifts."""
     roster = stubborn.roster(rng, nurses, days)
     wages = {("load", nurse): rng.randrange(90, 130) for nurse in range(nurses)}
-    return _priced(roster, [wages[roster.option(k)[1]] + rng.randrange(60) for k in roster.labels])
+    return with_costs(
+        roster, [wages[roster.option(k)[1]] + rng.randrange(60) for k in roster.labels]
+    )
 
 
 def setcover(rng: Random, items: int, sets: int, prices: int = 100) -> Problem:
@@ -65,7 +67,7 @@ def pairing(rng: Random, n: int) -> Problem:
 def tiles(rng: Random, *sides: int) -> Problem:
     """Pentominoes with a random price for each placement."""
     plain = families.pentomino(*sides)
-    return _priced(plain, [rng.randrange(1000) for _ in plain.labels])
+    return with_costs(plain, [rng.randrange(1000) for _ in plain.labels])
 
 
 FAMILIES: dict[str, Callable[..., Problem]] = {

@@ -75,6 +75,7 @@ def test_a_failed_or_stopped_program_gets_no_time():
             ["first", "pigeons4", "costas5", "timetable3x4", "--only", "pigeons4 solve|engine"],
             marks=runs_programs,
         ),
+        pytest.param(["cheapest", "crews9x30"], marks=runs_programs),
         pytest.param(["cheapest", "crews9x30", "--floats"], marks=runs_programs),
         ["sudoku", "--puzzles", 20],
         ["large", "--puzzles", 1, "--only", "16x16"],

@@ -3,6 +3,7 @@ import pickle
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
+from itertools import product
 from pathlib import Path
 from random import Random
 from unittest.mock import patch
@@ -13,6 +14,7 @@ from hypothesis import strategies as st
 
 import dlx
 from bench import priced
+from bench.priced import with_costs
 from tests.support.cover_cases import medium_case, small_cases
 from tests.support.racing import hasty
 
@@ -56,9 +58,11 @@ def test_deeper_trees(engine, colors, bounds):
         assert_cheapest(case, case.problem().cheapest(2, engine=engine), case.algorithm_x(), 2)
 
 
-def with_costs(problem, costs):
-    options = map(problem.option, problem.labels)
-    return dlx.Problem(options, problem.primary, problem.secondary, problem.bounds, costs)
+def test_costs_too_fine_for_highs_stay_exact():
+    plain = priced.assignment(Random(0), 30)
+    [(least, _)] = plain.cheapest()
+    fine = with_costs(plain, [10**12 + cost for cost in plain.costs])
+    assert fine.cheapest(timeout=PATIENCE)[0][0] == 30 * 10**12 + least
 
 
 @pytest.mark.parametrize("rivals", [0, 1, 8])
@@ -85,12 +89,17 @@ FINE_COSTS = {
 }
 
 
-@pytest.mark.parametrize("kind", FINE_COSTS)
-@pytest.mark.parametrize("name", ["assignment9", "crews20x200", "pairing10"])
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [
+        *product(
+            ["assignment9", "crews20x200", "pairing10"], sorted(FINE_COSTS.keys() - {"spread"})
+        ),
+        ("assignment5", "spread"),  # which only a small tree can settle
+    ],
+)
 def test_highs_agrees_with_the_tree_on_fine_costs(name, kind):
     plain, rng = priced.named(name, 0), Random(0)
-    if kind == "spread":  # which only a small tree can settle
-        plain = priced.assignment(rng, 5)
     fine = with_costs(plain, [FINE_COSTS[kind](cost, rng) for cost in plain.costs])
     exact = [Fraction(repr(cost)) for cost in fine.costs]
     cheapest = partial(fine.cheapest, 2, timeout=PATIENCE)
